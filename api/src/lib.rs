@@ -1,0 +1,1 @@
+//! The capsule.clastix.io resource types and their schemas.

@@ -1,0 +1,1 @@
+//! Tenantgate's serving certificates and client certificate checks.

@@ -1,0 +1,1 @@
+//! Everything that Tenantgate does in the cluster under its own name.

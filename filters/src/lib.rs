@@ -1,0 +1,1 @@
+//! Tenantgate's decisions, as pure functions.

@@ -1,0 +1,1 @@
+//! The test control plane, the sandbox and the end-to-end tests.
