@@ -1,1 +1,33 @@
 //! The capsule.clastix.io resource types and their schemas.
+//!
+//! A doc comment on a field or type here is also its `kubectl explain` text.
+
+#![allow(clippy::duplicated_attributes, reason = "printer columns may share a type")]
+
+pub mod selector;
+
+mod configuration;
+mod ledger;
+mod metadata;
+mod owner;
+mod rule;
+mod schema;
+mod subject;
+mod tenant;
+
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use kube::CustomResourceExt;
+
+pub use configuration::*;
+pub use ledger::*;
+pub use metadata::*;
+pub use owner::*;
+pub use rule::*;
+pub use selector::{Selector, SelectorError};
+pub use subject::*;
+pub use tenant::*;
+
+/// The definition of every resource in this crate.
+pub fn crds() -> Vec<CustomResourceDefinition> {
+    vec![CapsuleConfiguration::crd(), QuantityLedger::crd(), Tenant::crd(), TenantOwner::crd()]
+}
