@@ -1,0 +1,39 @@
+//! Our own certificates: read from files or self-issued, and replaced while we serve.
+
+mod authority;
+mod host;
+mod key_pair;
+mod renewal;
+
+use std::sync::Arc;
+
+use arc_swap::ArcSwap;
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::CertifiedKey;
+
+pub use key_pair::{KeyPair, KeyPairError};
+pub use renewal::{IssueError, Issued, renew};
+
+/// The pair that new handshakes are answered with. Open connections never notice a change.
+#[derive(Debug)]
+pub struct ServingCertificate {
+    current: ArcSwap<KeyPair>,
+}
+
+impl ServingCertificate {
+    pub fn new(pair: KeyPair) -> Self {
+        Self { current: ArcSwap::from_pointee(pair) }
+    }
+
+    /// Serves `pair` from now on, and says whether it differs from the last.
+    pub fn replace(&self, pair: KeyPair) -> bool {
+        let pair = Arc::new(pair);
+        self.current.swap(pair.clone()) != pair
+    }
+}
+
+impl ResolvesServerCert for ServingCertificate {
+    fn resolve(&self, _hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        Some(self.current.load().certified_key())
+    }
+}
