@@ -14,7 +14,7 @@ pub enum PemError {
     NoKey,
     #[error("the private key is encrypted; remove its passphrase")]
     EncryptedKey,
-    #[error("a PEM block has no END line; the file may be cut short")]
+    #[error("a PEM block has no END line; the file may be cut short or have lost its line breaks")]
     Unterminated,
     #[error("the BEGIN marker of a PEM block is indented or not on a line of its own")]
     MisplacedMarker,
