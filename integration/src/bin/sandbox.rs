@@ -1,0 +1,51 @@
+//! `cargo sandbox`. Under the name `tenantgate` it is the proxy, so that one build gives both.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Parser;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use tenantgate_integration::{Gate, Sandbox, wait_within};
+
+/// Runs a Kubernetes control plane and tenantgate with two example tenants, until Ctrl-C.
+#[derive(Parser)]
+#[command(bin_name = "cargo sandbox")]
+struct Options {
+    /// Where to write the kubeconfigs [default: .sandbox in the repository]
+    #[arg(long)]
+    directory: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    if std::env::args_os().next().is_some_and(|name| Path::new(&name).ends_with("tenantgate")) {
+        return tenantgate::main();
+    }
+    match run(Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: Options) -> Result<()> {
+    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".sandbox");
+    let gate = Gate::builder(std::env::current_exe()?);
+    let mut sandbox = Sandbox::start(&gate, &options.directory.unwrap_or_else(default))?;
+
+    // Until here a signal ends us at once, and the watchdogs clean up.
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    println!("\n{}", sandbox.instructions());
+    wait_within(Duration::MAX, "the sandbox is stopped", || match sandbox.ensure_running() {
+        Ok(()) => stop.load(Ordering::Relaxed).then_some(Ok(())),
+        exited => Some(exited),
+    })?
+}

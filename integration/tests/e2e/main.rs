@@ -1,0 +1,7 @@
+//! End-to-end tests, a module a topic. They are one binary so that they share a control plane.
+
+// Clippy allows this in `#[test]` functions only, not in the functions that they call.
+#![allow(clippy::unwrap_used)]
+
+mod launcher;
+mod shared;

@@ -1,0 +1,51 @@
+//! The control plane and gate that tests share, each started on first use.
+//!
+//! Tests run in parallel, so each uses names of its own. One that stops a server or changes
+//! cluster-wide configuration starts its own `ControlPlane`.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use tenantgate_integration::{ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP};
+
+pub fn control_plane() -> &'static ControlPlane {
+    static SHARED: LazyLock<Result<ControlPlane>> = LazyLock::new(|| {
+        let users = (0..TOKEN_USERS).map(token_user_name);
+        users
+            .fold(ControlPlane::builder(), |all, user| all.token_user(&user, &[TENANT_GROUP]))
+            .start()
+    });
+    started(&SHARED)
+}
+
+pub fn gate() -> &'static Gate {
+    static SHARED: LazyLock<Result<Gate>> = LazyLock::new(|| gate_builder().start(control_plane()));
+    started(&SHARED)
+}
+
+/// For a second replica, or a gate with other flags.
+pub fn gate_builder() -> GateBuilder {
+    Gate::builder(env!("CARGO_BIN_EXE_sandbox"))
+}
+
+/// The name and bearer token of a tenant user whom no other test has.
+pub fn token_user() -> (String, Credential) {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    let number = NEXT.fetch_add(1, Ordering::Relaxed);
+    assert!(number < TOKEN_USERS, "the pool is used up: raise TOKEN_USERS");
+    let name = token_user_name(number);
+    let token = control_plane().token(&name);
+    (name, token)
+}
+
+const TOKEN_USERS: usize = 1000;
+
+fn token_user_name(number: usize) -> String {
+    format!("token-user-{number:03}")
+}
+
+/// A failure is kept, so that every test reports its cause and none tries again.
+fn started<T>(server: &Result<T>) -> &T {
+    server.as_ref().unwrap_or_else(|error| panic!("a shared server did not start: {error:#}"))
+}
