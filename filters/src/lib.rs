@@ -1,1 +1,13 @@
-//! Tenantgate's decisions, as pure functions.
+//! Tenantgate's decisions, as synchronous functions over plain values. Nothing here does I/O.
+
+pub mod admit;
+pub mod bindings;
+pub mod index;
+pub mod labels;
+pub mod quota;
+pub mod request;
+pub mod user;
+pub mod view;
+
+#[cfg(test)]
+mod fixtures;

@@ -1,0 +1,168 @@
+//! Lists and watches one source for ever.
+//!
+//! kube's watcher does not tell when a quiet watch has been set up again, and readiness needs that.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use futures::{AsyncBufReadExt, TryStreamExt};
+use kube::{Client, core::Status};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tokio::{sync::watch, time::timeout};
+
+use super::{
+    State,
+    sources::{Key, Source},
+};
+use crate::{describe, raw, status_code};
+
+/// The API server ends each watch after this, so a longer silence means a dead connection.
+const WATCH_SECONDS: u64 = 30;
+const SILENCE_LIMIT: Duration = Duration::from_secs(WATCH_SECONDS + 5);
+const LIST_LIMIT: Duration = Duration::from_secs(120);
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const LAST_RETRY: Duration = Duration::from_secs(2);
+
+pub async fn run(client: Client, source: Source, state: watch::Sender<Arc<State>>) {
+    let mut follower = Follower { client, source, state, known: HashMap::new(), version: None };
+    let mut delay = FIRST_RETRY;
+    loop {
+        let Err(error) = follower.resume().await else {
+            delay = FIRST_RETRY;
+            continue;
+        };
+        // After a gap, a resumed watch would count as in step before it had caught up.
+        follower.version = None;
+        if follower.set_in_step(false) {
+            delay = FIRST_RETRY;
+        }
+        if status_code(&error) != Some(410) {
+            tracing::warn!(source = follower.source.name, "cannot watch: {}", describe(&error));
+        }
+        tokio::time::sleep(delay).await;
+        delay = LAST_RETRY.min(delay * 2);
+    }
+}
+
+struct Follower {
+    client: Client,
+    source: Source,
+    state: watch::Sender<Arc<State>>,
+    /// The version of each object, to tell what a new list changes.
+    known: HashMap<Key, String>,
+    version: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Event<'a> {
+    r#type: &'a str,
+    #[serde(borrow)]
+    object: &'a RawValue,
+}
+
+impl Follower {
+    async fn resume(&mut self) -> kube::Result<()> {
+        let version = match self.version.clone() {
+            Some(version) => version,
+            None => self.relist().await?,
+        };
+        let query = (self.source.query.clone())
+            .with("watch", "true")
+            .with("allowWatchBookmarks", "true")
+            .with("timeoutSeconds", WATCH_SECONDS.to_string())
+            .with("resourceVersion", &version);
+        self.version = Some(version);
+        let request = raw::request(self.source.path, &query, self.source.form.accept())?;
+        let client = self.client.clone();
+        let stream = within(SILENCE_LIMIT, client.request_stream(request)).await??;
+        self.set_in_step(true);
+
+        let mut lines = std::pin::pin!(stream.lines());
+        while let Some(line) =
+            within(SILENCE_LIMIT, lines.try_next()).await?.map_err(kube::Error::ReadEvents)?
+        {
+            self.receive(&line)?;
+        }
+        Ok(())
+    }
+
+    async fn relist(&mut self) -> kube::Result<String> {
+        let Source { path, query, form, apply, .. } = &self.source;
+        let listing = within(LIST_LIMIT, raw::list(&self.client, path, query, *form)).await??;
+        let mut state = Vec::new();
+        for item in &listing.items {
+            state.push((identify(item)?, item));
+        }
+        let listed = state.iter().map(|(identity, _)| identity.clone()).collect();
+        let before = std::mem::replace(&mut self.known, listed);
+        self.state.send_modify(|published| {
+            let published = Arc::make_mut(published);
+            for ((key, version), item) in &state {
+                if before.get(key) != Some(version) {
+                    apply(published, key, Some(item));
+                }
+            }
+            for key in before.keys().filter(|key| !self.known.contains_key(key)) {
+                apply(published, key, None);
+            }
+        });
+        Ok(listing.version)
+    }
+
+    fn receive(&mut self, line: &str) -> kube::Result<()> {
+        let event: Event = serde_json::from_str(line).map_err(kube::Error::SerdeError)?;
+        if event.r#type == "ERROR" {
+            let status: Status =
+                serde_json::from_str(event.object.get()).map_err(kube::Error::SerdeError)?;
+            return Err(kube::Error::Api(status.boxed()));
+        }
+        let (key, version) = identify(event.object)?;
+        self.version = Some(version.clone());
+        let object = match event.r#type {
+            "BOOKMARK" => return Ok(()),
+            "DELETED" => {
+                self.known.remove(&key);
+                None
+            }
+            _ => {
+                self.known.insert(key.clone(), version);
+                Some(event.object)
+            }
+        };
+        self.state.send_modify(|state| (self.source.apply)(Arc::make_mut(state), &key, object));
+        Ok(())
+    }
+
+    /// Whether that was news.
+    fn set_in_step(&self, in_step: bool) -> bool {
+        let name = self.source.name;
+        self.state.send_if_modified(|state| {
+            if state.waiting_for.contains(name) != in_step {
+                return false;
+            }
+            let waiting_for = &mut Arc::make_mut(state).waiting_for;
+            if in_step { waiting_for.remove(name) } else { waiting_for.insert(name) }
+        })
+    }
+}
+
+/// An object's key and version.
+fn identify(object: &RawValue) -> kube::Result<(Key, String)> {
+    #[derive(Deserialize)]
+    struct Object {
+        metadata: Metadata,
+    }
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Metadata {
+        namespace: String,
+        name: String,
+        resource_version: String,
+    }
+    let Object { metadata } = serde_json::from_str(object.get()).map_err(kube::Error::SerdeError)?;
+    Ok((Key { namespace: metadata.namespace, name: metadata.name }, metadata.resource_version))
+}
+
+async fn within<T>(limit: Duration, step: impl Future<Output = T>) -> kube::Result<T> {
+    timeout(limit, step).await.map_err(|elapsed| kube::Error::Service(elapsed.into()))
+}

@@ -1,0 +1,129 @@
+//! Keeps the index in step with the cluster, on every replica, and publishes it on each change.
+
+mod follow;
+mod sources;
+
+use std::{
+    collections::BTreeSet,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use imbl::OrdMap;
+use kube::{Client, core::ObjectMeta};
+use serde_json::value::RawValue;
+use tenantgate_filters::{
+    index::Snapshot,
+    request::{Query, Resource},
+};
+use tokio::sync::watch;
+
+use crate::{raw, status_code};
+
+/// How long a request waits for a watch that is being set up again.
+const RECOVERY_GRACE: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Feed {
+    client: Client,
+    state: watch::Receiver<Arc<State>>,
+}
+
+pub struct FeedOptions {
+    pub configuration_name: String,
+    /// Whether to follow the cluster's own client CA.
+    pub client_ca: bool,
+}
+
+#[derive(Clone)]
+pub struct State {
+    pub snapshot: Snapshot,
+    /// The PEM bundle that the API server verifies client certificates against.
+    pub client_ca: Option<Arc<str>>,
+    /// The sources that have not synced, or have lost their watch.
+    waiting_for: BTreeSet<&'static str>,
+    cluster_rbac_changed: Instant,
+    namespace_rbac_changed: OrdMap<String, Instant>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("this replica is not in step with the API server; it waits for: {}", .0.join(", "))]
+pub struct Stale(Vec<&'static str>);
+
+impl Feed {
+    /// The feed, and the task that fills it, which never ends by itself.
+    pub fn new(client: Client, options: &FeedOptions) -> (Self, impl Future<Output = ()> + use<>) {
+        let sources = sources::all(options);
+        let names = sources.iter().map(|source| source.name);
+        let (sender, state) = watch::channel(Arc::new(State {
+            snapshot: Snapshot::default(),
+            client_ca: None,
+            waiting_for: names.chain([sources::USABLE_CONFIGURATION]).collect(),
+            cluster_rbac_changed: Instant::now(),
+            namespace_rbac_changed: OrdMap::new(),
+        }));
+        let followers =
+            sources.into_iter().map(|source| follow::run(client.clone(), source, sender.clone()));
+        let task = futures::future::join_all(followers);
+        (Self { client, state }, async { drop(task.await) })
+    }
+
+    /// The latest state, in step or not.
+    pub fn latest(&self) -> Arc<State> {
+        self.state.borrow().clone()
+    }
+
+    /// The latest state, if it is in step with the cluster or gets there within a moment.
+    pub async fn current(&self) -> Result<Arc<State>, Stale> {
+        let mut state = self.latest();
+        if state.in_step().is_err() {
+            let recovered = self.wait_for(|state| state.in_step().is_ok());
+            state = tokio::time::timeout(RECOVERY_GRACE, recovered).await.unwrap_or(state);
+        }
+        state.in_step().map(|()| state.clone())
+    }
+
+    pub async fn wait_for(&self, condition: impl Fn(&State) -> bool) -> Arc<State> {
+        let mut changes = self.state.clone();
+        let reached = changes.wait_for(|state| condition(state)).await.map(|state| state.clone());
+        match reached {
+            Ok(state) => state,
+            // The task that fills the feed is gone, so the process is on its way out.
+            Err(_) => std::future::pending().await,
+        }
+    }
+
+    /// The first state that is not `seen`.
+    pub async fn next_after(&self, seen: &Arc<State>) -> Arc<State> {
+        self.wait_for(|state| !std::ptr::eq(state, &**seen)).await
+    }
+
+    /// Asks the API server, for when the index may not have heard of a namespace yet.
+    pub async fn live_namespace(&self, name: &str) -> kube::Result<Option<ObjectMeta>> {
+        let namespaces = Resource { version: "v1".into(), ..Resource::default() };
+        let path = namespaces.collection_path(Some(name));
+        let accept = raw::Form::Metadata.accept();
+        let request = raw::request(path.trim_end_matches('/'), &Query::default(), accept)?;
+        match self.client.request::<Box<RawValue>>(request).await {
+            Ok(object) => raw::decode_metadata(&object).map(Some).map_err(kube::Error::SerdeError),
+            // 400 is the answer to a name that no namespace can have.
+            Err(error) if matches!(status_code(&error), Some(400 | 404)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl State {
+    pub fn in_step(&self) -> Result<(), Stale> {
+        if self.waiting_for.is_empty() {
+            return Ok(());
+        }
+        Err(Stale(self.waiting_for.iter().copied().collect()))
+    }
+
+    /// When we last saw a role or binding change that bears on this namespace, or on the cluster.
+    pub fn rbac_changed(&self, namespace: Option<&str>) -> Instant {
+        let local = namespace.and_then(|name| self.namespace_rbac_changed.get(name));
+        local.map_or(self.cluster_rbac_changed, |local| self.cluster_rbac_changed.max(*local))
+    }
+}

@@ -1,0 +1,135 @@
+//! The collections that the index is made of, and what each object does to it.
+
+use std::{sync::Arc, time::Instant};
+
+use k8s_openapi::api::{
+    core::v1::ConfigMap,
+    rbac::v1::{ClusterRole, RoleBinding},
+};
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use tenantgate_api::CapsuleConfiguration;
+use tenantgate_filters::{index::NamespaceFacts, request::Query};
+
+use super::{FeedOptions, State};
+use crate::raw::{self, Form};
+
+/// Waited for until the configuration has been read once: it says who must be confined.
+pub const USABLE_CONFIGURATION: &str = "a usable CapsuleConfiguration";
+
+pub struct Source {
+    pub name: &'static str,
+    pub path: &'static str,
+    pub query: Query,
+    pub form: Form,
+    /// Takes in one object, or with `None` its removal.
+    pub apply: fn(&mut State, &Key, Option<&RawValue>),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub namespace: String,
+    pub name: String,
+}
+
+pub fn all(options: &FeedOptions) -> Vec<Source> {
+    use Form::{Metadata, Whole};
+    let source = |path: &'static str, form, apply| {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        Source { name, path, query: Query::default(), form, apply }
+    };
+    let named = |name, source| Source { query: Query::default().requiring_name(name), ..source };
+    let mut sources = vec![
+        source("/api/v1/namespaces", Metadata, namespace as fn(&mut _, &_, Option<&_>)),
+        source("/apis/capsule.clastix.io/v1beta2/tenants", Whole, tenant),
+        source("/apis/capsule.clastix.io/v1beta2/tenantowners", Whole, tenant_owner),
+        source("/apis/rbac.authorization.k8s.io/v1/rolebindings", Whole, role_binding),
+        source("/apis/rbac.authorization.k8s.io/v1/clusterroles", Whole, cluster_role),
+        source("/apis/rbac.authorization.k8s.io/v1/roles", Metadata, rbac_changed),
+        source("/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", Metadata, rbac_changed),
+        named(
+            &options.configuration_name,
+            source("/apis/capsule.clastix.io/v1beta2/capsuleconfigurations", Whole, configuration),
+        ),
+    ];
+    if options.client_ca {
+        let config_maps = source("/api/v1/namespaces/kube-system/configmaps", Whole, client_ca);
+        sources.push(named("extension-apiserver-authentication", config_maps));
+    }
+    sources
+}
+
+fn namespace(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    let metadata = object.and_then(|object| logged(key, raw::decode_metadata(object)));
+    let facts = metadata.as_ref().map(NamespaceFacts::from);
+    let known_uid = state.snapshot.namespace(&key.name).map(|known| &known.uid);
+    match &facts {
+        None => drop(state.namespace_rbac_changed.remove(&key.name)),
+        Some(facts) if known_uid != Some(&facts.uid) => {
+            state.namespace_rbac_changed.insert(key.name.clone(), Instant::now());
+        }
+        Some(_) => {}
+    }
+    state.snapshot.set_namespace(&key.name, facts);
+}
+
+fn tenant(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    let Some(object) = object else { return state.snapshot.set_tenant(&key.name, None) };
+    match raw::decode(object) {
+        Ok(tenant) => state.snapshot.set_tenant(&key.name, Some(Arc::new(tenant))),
+        Err(error) => {
+            let metadata = logged(key, raw::decode_metadata(object)).unwrap_or_default();
+            state.snapshot.set_unreadable_tenant(&key.name, metadata, error.to_string());
+        }
+    }
+}
+
+fn tenant_owner(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    state.snapshot.set_tenant_owner(&key.name, read(key, object).map(Arc::new));
+}
+
+fn role_binding(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    let binding = read::<RoleBinding>(key, object);
+    state.snapshot.set_binding(&key.namespace, &key.name, binding.map(Into::into));
+    rbac_changed(state, key, object);
+}
+
+fn cluster_role(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    let rules = read::<ClusterRole>(key, object).map(|role| role.rules.unwrap_or_default());
+    state.snapshot.set_cluster_role(&key.name, rules);
+    rbac_changed(state, key, object);
+}
+
+fn rbac_changed(state: &mut State, key: &Key, _: Option<&RawValue>) {
+    if key.namespace.is_empty() {
+        state.cluster_rbac_changed = Instant::now();
+    } else if let Some(changed) = state.namespace_rbac_changed.get_mut(&key.namespace) {
+        *changed = Instant::now();
+    }
+}
+
+fn configuration(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    match read::<CapsuleConfiguration>(key, object) {
+        Some(configuration) => {
+            state.snapshot.set_settings((&configuration.spec).into());
+            state.waiting_for.remove(USABLE_CONFIGURATION);
+        }
+        // Falling back to the defaults would free every tenant user that they do not name.
+        None => tracing::warn!(name = key.name, "no usable CapsuleConfiguration; keeping the last"),
+    }
+}
+
+fn client_ca(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    let data = read::<ConfigMap>(key, object).and_then(|map| map.data);
+    state.client_ca = data.and_then(|mut data| data.remove("client-ca-file")).map(Arc::from);
+}
+
+fn read<T: DeserializeOwned>(key: &Key, object: Option<&RawValue>) -> Option<T> {
+    logged(key, raw::decode(object?))
+}
+
+fn logged<T>(key: &Key, decoded: serde_json::Result<T>) -> Option<T> {
+    let Key { namespace, name } = key;
+    let kind = std::any::type_name::<T>().rsplit("::").next();
+    decoded.inspect_err(|error| tracing::error!(kind, namespace, name, %error, "unreadable")).ok()
+}

@@ -1,0 +1,99 @@
+//! Brings the cluster in line with the index. The work is what differs between two snapshots, so a
+//! quiet cluster costs nothing, and each job compares before it writes.
+
+pub mod namespace;
+mod queue;
+mod tenant;
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{StreamExt, stream::FuturesUnordered};
+use imbl::OrdMap;
+use kube::Client;
+use tenantgate_filters::index::{Change, Snapshot};
+
+use self::queue::Queue;
+use crate::{
+    describe,
+    feed::{Feed, State},
+    install::roles,
+};
+
+const JOB_LIMIT: Duration = Duration::from_secs(30);
+
+/// Why each failing namespace fails, by its name.
+type Failures = OrdMap<String, String>;
+
+/// Runs until it is dropped, with at most `workers` jobs at a time.
+pub async fn run(client: Client, feed: Feed, workers: usize) {
+    let mut state = feed.wait_for(|state| state.in_step().is_ok()).await;
+    let mut queue = Queue::default();
+    queue.extend(state.snapshot.changes_since(&Snapshot::default()));
+    let mut failures = Failures::new();
+    let mut running = FuturesUnordered::new();
+    loop {
+        while running.len() < workers
+            && state.in_step().is_ok()
+            && let Some(change) = queue.start()
+        {
+            if awaits_namespaces(&change, &state.snapshot, &queue) {
+                queue.finish(&change, true);
+            } else {
+                running.push(job(client.clone(), state.clone(), failures.clone(), change));
+            }
+        }
+        tokio::select! {
+            next = feed.next_after(&state) => {
+                queue.extend(next.snapshot.changes_since(&state.snapshot));
+                if next.rbac_changed(None) != state.rbac_changed(None) {
+                    queue.extend([Change::Configuration]);
+                }
+                state = next;
+            }
+            Some((change, outcome)) = running.next() => {
+                queue.finish(&change, outcome.is_ok());
+                if let Err(cause) = &outcome {
+                    tracing::warn!(?change, "cannot reconcile: {cause}");
+                }
+                if let Change::Namespace(name) = change {
+                    let tenant = state.snapshot.namespace(&name).and_then(|it| it.tenant.as_ref());
+                    queue.extend(tenant.map(|tenant| Change::Tenant(tenant.name.clone())));
+                    match outcome {
+                        Ok(()) => failures.remove(&name),
+                        Err(cause) => failures.insert(name, cause),
+                    };
+                }
+            }
+            () = queue.release_retries() => {}
+        }
+    }
+}
+
+/// A status reports on the Tenant's namespaces, so it waits for them. Each brings it up again.
+fn awaits_namespaces(change: &Change, snapshot: &Snapshot, queue: &Queue<Change>) -> bool {
+    let Change::Tenant(name) = change else { return false };
+    let mut namespaces =
+        snapshot.tenant(name).into_iter().flat_map(|it| snapshot.namespaces_of(&it.reference));
+    namespaces.any(|namespace| queue.is_busy(&Change::Namespace(namespace.name.clone())))
+}
+
+async fn job(
+    client: Client,
+    state: Arc<State>,
+    failures: Failures,
+    change: Change,
+) -> (Change, Result<(), String>) {
+    let snapshot = &state.snapshot;
+    let work = async {
+        match &change {
+            Change::Configuration => roles::ensure(&client, snapshot).await,
+            Change::Namespace(name) => namespace::reconcile(&client, snapshot, name).await,
+            Change::Tenant(name) => tenant::reconcile(&client, snapshot, name, &failures).await,
+        }
+    };
+    let outcome = match tokio::time::timeout(JOB_LIMIT, work).await {
+        Ok(outcome) => outcome.map_err(|error| describe(&error)),
+        Err(_) => Err("the API server did not answer in time".into()),
+    };
+    (change, outcome)
+}

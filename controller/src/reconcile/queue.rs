@@ -1,0 +1,109 @@
+//! A first-in, first-out work queue that runs a key once at a time and retries with backoff.
+
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    hash::Hash,
+    time::Duration,
+};
+
+use tokio::time::Instant;
+
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const LAST_RETRY: Duration = Duration::from_secs(10);
+
+pub struct Queue<K> {
+    order: VecDeque<K>,
+    /// Keys in `order`, and running ones that were asked for again.
+    wanted: HashSet<K>,
+    running: HashSet<K>,
+    retries: HashMap<K, Retry>,
+}
+
+struct Retry {
+    delay: Duration,
+    due: Option<Instant>,
+}
+
+impl<K: Clone + Eq + Hash> Queue<K> {
+    pub fn extend(&mut self, keys: impl IntoIterator<Item = K>) {
+        for key in keys {
+            if self.wanted.insert(key.clone()) && !self.running.contains(&key) {
+                self.order.push_back(key);
+            }
+        }
+    }
+
+    pub fn start(&mut self) -> Option<K> {
+        let key = self.order.pop_front()?;
+        self.wanted.remove(&key);
+        self.running.insert(key.clone());
+        Some(key)
+    }
+
+    pub fn finish(&mut self, key: &K, succeeded: bool) {
+        self.running.remove(key);
+        if self.wanted.contains(key) {
+            self.order.push_back(key.clone());
+        }
+        let previous = self.retries.remove(key);
+        if !succeeded {
+            let delay = previous.map_or(FIRST_RETRY, |retry| LAST_RETRY.min(retry.delay * 2));
+            self.retries.insert(key.clone(), Retry { delay, due: Some(Instant::now() + delay) });
+        }
+    }
+
+    pub fn is_busy(&self, key: &K) -> bool {
+        self.wanted.contains(key) || self.running.contains(key)
+    }
+
+    /// Waits for the next retry to fall due, and queues all that have.
+    pub async fn release_retries(&mut self) {
+        match self.retries.values().filter_map(|retry| retry.due).min() {
+            Some(due) => tokio::time::sleep_until(due).await,
+            None => std::future::pending().await,
+        }
+        let now = Instant::now();
+        let due: Vec<_> = (self.retries.iter_mut())
+            .filter_map(|(key, retry)| retry.due.take_if(|due| *due <= now).map(|_| key.clone()))
+            .collect();
+        self.extend(due);
+    }
+}
+
+impl<K> Default for Queue<K> {
+    fn default() -> Self {
+        Self {
+            order: VecDeque::new(),
+            wanted: HashSet::new(),
+            running: HashSet::new(),
+            retries: HashMap::new(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_asked_for_while_it_runs_runs_once_more_afterwards() {
+        let mut queue = Queue::default();
+        queue.extend(["a", "b", "a"]);
+        assert_eq!(queue.start(), Some("a"));
+        queue.extend(["a", "a"]);
+        assert_eq!((queue.start(), queue.start()), (Some("b"), None));
+        queue.finish(&"a", true);
+        assert_eq!((queue.start(), queue.start()), (Some("a"), None));
+    }
+
+    #[tokio::test]
+    async fn a_failed_key_comes_back_and_blocks_no_other() {
+        let mut queue = Queue::default();
+        queue.extend(["bad", "good"]);
+        let bad = queue.start().unwrap();
+        queue.finish(&bad, false);
+        assert_eq!((queue.start(), queue.start()), (Some("good"), None));
+        queue.release_retries().await;
+        assert_eq!(queue.start(), Some("bad"));
+    }
+}

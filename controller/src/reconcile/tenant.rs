@@ -1,0 +1,139 @@
+//! Keeps a Tenant's status and its name label.
+
+use k8s_openapi::{
+    apimachinery::pkg::apis::meta::v1::{Condition, Time},
+    jiff::Timestamp,
+};
+use kube::{
+    Api, Client, ResourceExt,
+    api::{ApiResource, DynamicObject, Patch, PatchParams, PostParams},
+};
+use serde_json::json;
+use tenantgate_api::{OwnerStatus, SpaceStatus, Tenant, TenantState, TenantStatus};
+use tenantgate_filters::{
+    admit::unenforced::unenforced_fields,
+    index::{Snapshot, TenantFacts},
+    labels,
+};
+
+use super::Failures;
+use crate::status_code;
+
+/// Keeps the Ready message within what a condition holds, and a table column readable.
+const PROBLEMS_SHOWN: usize = 3;
+const LONGEST_LABEL_VALUE: usize = 63;
+
+pub async fn reconcile(
+    client: &Client,
+    snapshot: &Snapshot,
+    name: &str,
+    failures: &Failures,
+) -> kube::Result<()> {
+    let Some(tenant) = snapshot.tenant(name) else { return Ok(()) };
+    // Untyped, because a Tenant that cannot be read still needs a status that says so.
+    let resource = ApiResource::erase::<Tenant>(&());
+    let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
+    let status = status(tenant, snapshot, failures);
+
+    let written = if name.len() <= LONGEST_LABEL_VALUE
+        && tenant.object.labels().get(labels::NAME).is_none_or(|label| label != name)
+    {
+        // The change comes back as a job, which then writes the status.
+        let patch = Patch::Merge(json!({"metadata": {"labels": {labels::NAME: name}}}));
+        api.patch_metadata(name, &PatchParams::default(), &patch).await.map(drop)
+    } else if tenant.object.status.as_ref() != Some(&status) {
+        // Replaced, not applied: an apply would leave behind what an earlier controller wrote.
+        let mut object = DynamicObject::new(name, &resource).data(json!({"status": status}));
+        object.metadata.resource_version = tenant.object.resource_version();
+        api.replace_status(name, &PostParams::default(), &object).await.map(drop)
+    } else {
+        Ok(())
+    };
+    match written {
+        // The Tenant has changed or gone, and the feed will tell.
+        Err(error) if matches!(status_code(&error), Some(404 | 409)) => Ok(()),
+        written => written,
+    }
+}
+
+fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> TenantStatus {
+    let object = &tenant.object;
+    let old = object.status.clone().unwrap_or_default();
+    let mut problems = tenant.faults.clone();
+    if tenant.reference.name.len() > LONGEST_LABEL_VALUE {
+        problems.push(format!("a name over {LONGEST_LABEL_VALUE} characters cannot be a label"));
+    }
+    let unenforced = unenforced_fields(&object.spec);
+    if !unenforced.is_empty() {
+        problems.push(format!("this version does not enforce {}", unenforced.join(", ")));
+    }
+
+    let mut spaces = Vec::new();
+    for namespace in snapshot.namespaces_of(&tenant.reference) {
+        let failure = failures.get(&namespace.name);
+        problems.extend(failure.map(|cause| format!("namespace {}: {cause}", namespace.name)));
+        let before = old.spaces.binary_search_by(|space| space.name.cmp(&namespace.name));
+        let before = before.map_or(&[][..], |position| &old.spaces[position].conditions);
+        spaces.push(SpaceStatus {
+            name: namespace.name.clone(),
+            uid: Some(namespace.uid.clone()),
+            conditions: conditions(before, failure.cloned(), object.spec.cordoned, None),
+            ..SpaceStatus::default()
+        });
+    }
+
+    let more = problems.len().saturating_sub(PROBLEMS_SHOWN);
+    problems.truncate(PROBLEMS_SHOWN);
+    problems.extend((more > 0).then(|| format!("and {more} more")));
+    let problem = (!problems.is_empty()).then(|| problems.join("; "));
+    let generation = object.metadata.generation;
+    let owners = tenant.owners.iter().map(|owner| OwnerStatus {
+        kind: owner.kind,
+        name: owner.name.clone(),
+        cluster_roles: owner.cluster_roles.clone(),
+    });
+    TenantStatus {
+        state: match (tenant.is_terminating(), object.spec.cordoned) {
+            (true, _) => TenantState::Terminating,
+            (false, true) => TenantState::Cordoned,
+            (false, false) => TenantState::Active,
+        },
+        size: spaces.len().try_into().unwrap_or(i64::MAX),
+        namespaces: spaces.iter().map(|space| space.name.clone()).collect(),
+        spaces,
+        owners: owners.collect(),
+        conditions: conditions(&old.conditions, problem, object.spec.cordoned, generation),
+        observed_generation: generation,
+        ..old
+    }
+}
+
+fn conditions(
+    before: &[Condition],
+    problem: Option<String>,
+    cordoned: bool,
+    observed_generation: Option<i64>,
+) -> Vec<Condition> {
+    let condition = |kind: &str, holds: bool, reason: &str, message: &str| {
+        let status = if holds { "True" } else { "False" };
+        let unchanged = before.iter().find(|old| old.type_ == kind && old.status == status);
+        Condition {
+            type_: kind.into(),
+            status: status.into(),
+            reason: reason.into(),
+            message: message.into(),
+            observed_generation,
+            last_transition_time: unchanged
+                .map_or_else(|| Time(Timestamp::now()), |old| old.last_transition_time.clone()),
+        }
+    };
+    let ready = match &problem {
+        None => condition("Ready", true, "Succeeded", "reconciled"),
+        Some(problem) => condition("Ready", false, "Failed", problem),
+    };
+    let cordon = match cordoned {
+        true => condition("Cordoned", true, "Cordoned", "cordoned"),
+        false => condition("Cordoned", false, "Active", "not cordoned"),
+    };
+    vec![ready, cordon]
+}

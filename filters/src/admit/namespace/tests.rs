@@ -1,0 +1,112 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::fixtures::{Cluster, reference, user};
+
+fn metadata(name: &str, label: Option<&str>, owners: &[Value]) -> ObjectMeta {
+    let labels = label.map(|tenant| json!({labels::TENANT: tenant}));
+    serde_json::from_value(json!({"name": name, "labels": labels, "ownerReferences": owners}))
+        .unwrap()
+}
+
+fn owned_by(group: &str, mut spec: Value) -> Value {
+    spec["owners"] = json!([{"kind": "Group", "name": group}]);
+    spec
+}
+
+fn assigned(cluster: &Cluster, groups: &[&str], new: &ObjectMeta) -> Result<String, Denial> {
+    assign(&user("u", groups), new, &cluster.0).map(|tenant| tenant.reference.name.clone())
+}
+
+#[test]
+fn the_tenant_is_chosen_by_label_then_sole_ownership_then_longest_prefix() {
+    let cluster = Cluster::default()
+        .tenant("oak", owned_by("oak", json!({})))
+        .tenant("oak-lab", owned_by("lab", json!({})))
+        .tenant("elm", owned_by("elm", json!({})));
+    let foreign = |tenant: &str| Denial::ForeignTenant { tenant: tenant.into(), owned: "oak".into() };
+    let table: [(&[&str], _, _, _); 9] = [
+        (&["oak"], "anything", None, Ok("oak")),
+        (&["oak"], "elm-web", None, Ok("oak")),
+        (&["oak", "elm"], "elm-web", None, Ok("elm")),
+        (&["oak", "elm"], "elm-web", Some("oak"), Ok("oak")),
+        (&["oak", "lab"], "oak-lab-1", None, Ok("oak-lab")),
+        (&["oak", "elm"], "oakweb", None, Err(Denial::Ambiguous("elm, oak".into()))),
+        (&["oak"], "web", Some("elm"), Err(foreign("elm"))),
+        (&["oak"], "web", Some("missing"), Err(foreign("missing"))),
+        (&[], "web", Some("oak"), Err(Denial::NoTenant("u".into()))),
+    ];
+    for (groups, name, label, expected) in table {
+        let outcome = assigned(&cluster, groups, &metadata(name, label, &[]));
+        assert_eq!(outcome, expected.map(String::from), "{groups:?} {name} {label:?}");
+    }
+}
+
+#[test]
+fn names_are_held_to_the_prefix_and_the_protected_pattern() {
+    let no_prefix = || Err(Denial::MissingPrefix("oak".into()));
+    let forced = json!({"forceTenantPrefix": true});
+    let protected = json!({"protectedNamespaceRegex": "^kube-|-system$"});
+    let table = [
+        (json!({}), forced.clone(), "oak-web", Ok(())),
+        (json!({}), forced.clone(), "oak", no_prefix()),
+        (forced.clone(), json!({}), "oakweb", no_prefix()),
+        (forced, json!({"forceTenantPrefix": false}), "web", Ok(())),
+        (protected.clone(), json!({}), "oak-system", Err(Denial::Protected("^kube-|-system$".into()))),
+        (protected, json!({}), "oak-kube-x", Ok(())),
+        (json!({"protectedNamespaceRegex": ""}), json!({}), "web", Ok(())),
+        (json!({}), json!({"cordoned": true}), "web", Err(Denial::Cordoned("oak".into()))),
+    ];
+    for (configuration, spec, name, expected) in table {
+        let cluster =
+            Cluster::default().configuration(configuration).tenant("oak", owned_by("oak", spec));
+        let outcome = assigned(&cluster, &["oak"], &metadata(name, None, &[]));
+        assert_eq!(outcome.map(drop), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_protected_pattern_that_does_not_compile_protects_every_name() {
+    let cluster = Cluster::default()
+        .configuration(json!({"protectedNamespaceRegex": "(open"}))
+        .tenant("oak", owned_by("oak", json!({})));
+    let outcome = assigned(&cluster, &["oak"], &metadata("web", None, &[]));
+    assert!(matches!(outcome, Err(Denial::BrokenPattern(_))), "{outcome:?}");
+}
+
+fn stranger() -> Value {
+    json!({"apiVersion": "v1", "kind": "Namespace", "name": "default", "uid": "1"})
+}
+
+#[test]
+fn a_new_namespace_may_name_no_owner_but_its_tenant() {
+    let cluster = Cluster::default().tenant("oak", owned_by("oak", json!({})));
+    let with = |owner| assigned(&cluster, &["oak"], &metadata("web", None, &[owner]));
+    assert_eq!(with(reference("oak")), Ok("oak".into()));
+    assert_eq!(with(reference("elm")), Err(Denial::OwnersChanged("oak".into())));
+    assert_eq!(with(stranger()), Err(Denial::OwnersChanged("oak".into())));
+}
+
+#[test]
+fn no_update_takes_moves_detaches_or_relabels() {
+    use Standing::{Outsider, TenantUser};
+    let oak = || metadata("n", Some("oak"), &[reference("oak")]);
+    let free = || metadata("n", None, &[]);
+    let owners = || Err(Denial::OwnersChanged("oak".into()));
+    let relabelled = || Err(Denial::LabelChanged { tenant: "oak".into(), key: labels::TENANT });
+    let table = [
+        (TenantUser, oak(), oak(), Ok(())),
+        (TenantUser, metadata("n", None, &[reference("oak")]), oak(), Ok(())),
+        (TenantUser, oak(), metadata("n", Some("oak"), &[]), owners()),
+        (Outsider, oak(), metadata("n", Some("elm"), &[reference("elm")]), owners()),
+        (TenantUser, oak(), metadata("n", Some("oak"), &[reference("oak"), stranger()]), owners()),
+        (TenantUser, oak(), metadata("n", Some("elm"), &[reference("oak")]), relabelled()),
+        (Outsider, oak(), metadata("n", None, &[reference("oak")]), relabelled()),
+        (Outsider, free(), oak(), Err(Denial::Adoption("oak".into()))),
+        (Outsider, free(), metadata("n", Some("oak"), &[stranger()]), Ok(())),
+        (TenantUser, free(), metadata("n", Some("oak"), &[]), Err(Denial::LabelClaimed(labels::TENANT))),
+    ];
+    for (row, (standing, old, new, expected)) in table.into_iter().enumerate() {
+        assert_eq!(guard(standing, &old, &new), expected, "row {row}");
+    }
+}

@@ -1,0 +1,83 @@
+//! Finds what a Tenant asks for that nothing here enforces, so that its status can say so.
+
+use serde_json::Value;
+use tenantgate_api::TenantSpec;
+
+/// Fields that are honoured in full, with everything below them.
+const HONOURED: &[&str] = &[
+    "spec.data",
+    "spec.forceTenantPrefix",
+    "spec.namespaceOptions.quota",
+    "spec.owners",
+    "spec.permissions",
+];
+
+/// Values that the schema fills in, and that restrict nothing.
+const HARMLESS_DEFAULTS: &[(&str, &str)] = &[
+    ("spec.ingressOptions.hostnameCollisionScope", "Disabled"),
+    ("spec.resourceQuotas.scope", "Tenant"),
+];
+
+/// The paths of the fields, in order.
+pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
+    let mut found = Vec::new();
+    collect("spec", &serde_json::to_value(spec).unwrap_or_default(), &mut found);
+    found.sort();
+    found
+}
+
+fn collect(path: &str, value: &Value, found: &mut Vec<String>) {
+    let holds_honoured = |honoured: &&str| honoured.starts_with(&format!("{path}."));
+    match value {
+        _ if HONOURED.contains(&path) => {}
+        Value::Object(fields) if HONOURED.iter().any(holds_honoured) => {
+            for (name, value) in fields {
+                collect(&format!("{path}.{name}"), value, found);
+            }
+        }
+        _ if asks_for_something(path, value) => found.push(path.into()),
+        _ => {}
+    }
+}
+
+fn asks_for_something(path: &str, value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        // Only the Service types are on unless they are turned off.
+        Value::Bool(on) => *on != path.starts_with("spec.serviceOptions.allowedServices."),
+        Value::String(text) => !HARMLESS_DEFAULTS.contains(&(path, text)),
+        Value::Number(_) => true,
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => {
+            fields.iter().any(|(name, value)| asks_for_something(&format!("{path}.{name}"), value))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_fields_that_ask_for_something_are_reported() {
+        let table = [
+            (json!({"namespaceOptions": {"quota": 2}, "forceTenantPrefix": true}), vec![]),
+            (json!({"ingressOptions": {}, "resourceQuotas": {}, "limitRanges": {}}), vec![]),
+            (json!({"serviceOptions": {"allowedServices": {}}}), vec![]),
+            (
+                json!({"serviceOptions": {"allowedServices": {"nodePort": false}}}),
+                vec!["spec.serviceOptions"],
+            ),
+            (
+                json!({"cordoned": true, "namespaceOptions": {"forbiddenLabels": {"denied": ["a"]}}}),
+                vec!["spec.cordoned", "spec.namespaceOptions.forbiddenLabels"],
+            ),
+        ];
+        for (spec, expected) in table {
+            let found = unenforced_fields(&serde_json::from_value(spec.clone()).unwrap());
+            assert_eq!(found, expected, "{spec}");
+        }
+    }
+}

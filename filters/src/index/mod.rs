@@ -1,0 +1,106 @@
+//! An immutable picture of who owns what.
+//!
+//! ```text
+//! TenantOwner ─selected by→ Tenant ←owner reference─ Namespace ←in─ RoleBinding
+//!                             ↑ owns
+//!                        user or group
+//! ```
+//!
+//! The maps share structure between copies, so a change costs what it touches, and a request
+//! keeps one copy for as long as it likes.
+
+mod changes;
+mod namespace;
+mod settings;
+mod tenant;
+#[cfg(test)]
+mod tests;
+mod update;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+pub use changes::Change;
+use imbl::{OrdMap, OrdSet};
+use k8s_openapi::api::rbac::v1::PolicyRule;
+pub use namespace::{BindingFacts, NamespaceFacts};
+pub use settings::{DEFAULT_USER_GROUP, Settings};
+pub use tenant::{OwnerFacts, TenantFacts, TenantRef};
+use tenantgate_api::TenantOwner;
+
+use crate::user::User;
+
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    settings: Arc<Settings>,
+    tenants: OrdMap<String, Arc<TenantFacts>>,
+    tenant_owners: OrdMap<String, Arc<TenantOwner>>,
+    namespaces: OrdMap<String, Arc<NamespaceFacts>>,
+    /// By namespace, then name.
+    bindings: OrdMap<String, OrdMap<String, Arc<BindingFacts>>>,
+    cluster_roles: OrdMap<String, Arc<[PolicyRule]>>,
+    tenants_by_owner: ByPrincipal,
+    /// The TenantOwners that make their subject a tenant user.
+    aggregated_owners: ByPrincipal,
+    namespaces_by_tenant: OrdMap<TenantRef, OrdSet<String>>,
+}
+
+/// Names of objects, by the user or group that they mention.
+#[derive(Clone, Default)]
+struct ByPrincipal {
+    users: OrdMap<String, OrdSet<String>>,
+    groups: OrdMap<String, OrdSet<String>>,
+}
+
+impl Snapshot {
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn tenant(&self, name: &str) -> Option<&Arc<TenantFacts>> {
+        self.tenants.get(name)
+    }
+
+    /// A Tenant made again under an old name does not inherit the old one's namespaces.
+    pub fn resolve(&self, reference: &TenantRef) -> Option<&Arc<TenantFacts>> {
+        self.tenant(&reference.name).filter(|tenant| tenant.reference == *reference)
+    }
+
+    /// In order of name.
+    pub fn tenants_owned_by(&self, user: &User) -> Vec<&Arc<TenantFacts>> {
+        let names: BTreeSet<_> = self.tenants_by_owner.mentioning(user).collect();
+        names.into_iter().filter_map(|name| self.tenant(name)).collect()
+    }
+
+    pub fn is_aggregated_owner(&self, user: &User) -> bool {
+        self.aggregated_owners.mentioning(user).next().is_some()
+    }
+
+    pub fn namespace(&self, name: &str) -> Option<&Arc<NamespaceFacts>> {
+        self.namespaces.get(name)
+    }
+
+    /// In order of name.
+    pub fn namespaces_of(&self, tenant: &TenantRef) -> impl Iterator<Item = &Arc<NamespaceFacts>> {
+        let names = self.namespaces_by_tenant.get(tenant).into_iter().flatten();
+        names.filter_map(|name| self.namespace(name))
+    }
+
+    pub fn tenant_of(&self, namespace: &NamespaceFacts) -> Option<&Arc<TenantFacts>> {
+        self.resolve(namespace.tenant.as_ref()?)
+    }
+
+    pub fn bindings_in(&self, namespace: &str) -> impl Iterator<Item = &Arc<BindingFacts>> {
+        self.bindings.get(namespace).into_iter().flat_map(OrdMap::values)
+    }
+
+    pub fn cluster_role(&self, name: &str) -> Option<&[PolicyRule]> {
+        self.cluster_roles.get(name).map(|rules| &**rules)
+    }
+}
+
+impl ByPrincipal {
+    fn mentioning<'a>(&'a self, user: &User) -> impl Iterator<Item = &'a String> {
+        let by_group = user.groups.iter().filter_map(|group| self.groups.get(group));
+        self.users.get(&user.name).into_iter().chain(by_group).flatten()
+    }
+}

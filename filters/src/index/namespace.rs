@@ -1,0 +1,48 @@
+//! What the index keeps of a namespace and of the RoleBindings in it.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::{api::rbac::v1::RoleBinding, apimachinery::pkg::apis::meta::v1::ObjectMeta};
+
+use super::TenantRef;
+use crate::{bindings, user::Principal};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamespaceFacts {
+    pub name: String,
+    pub uid: String,
+    /// From the owner reference alone: a label proves nothing.
+    pub tenant: Option<TenantRef>,
+    pub labels: BTreeMap<String, String>,
+    pub terminating: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BindingFacts {
+    pub principals: Vec<Principal>,
+    /// The whole object, for the bindings that we keep and must compare with what we want.
+    pub managed: Option<Box<RoleBinding>>,
+}
+
+impl From<&ObjectMeta> for NamespaceFacts {
+    fn from(metadata: &ObjectMeta) -> Self {
+        Self {
+            name: metadata.name.clone().unwrap_or_default(),
+            uid: metadata.uid.clone().unwrap_or_default(),
+            tenant: metadata.owner_references.iter().flatten().find_map(TenantRef::of_reference),
+            labels: metadata.labels.clone().unwrap_or_default(),
+            terminating: metadata.deletion_timestamp.is_some(),
+        }
+    }
+}
+
+impl From<RoleBinding> for BindingFacts {
+    fn from(mut binding: RoleBinding) -> Self {
+        let namespace = binding.metadata.namespace.as_deref().unwrap_or_default();
+        let subjects = binding.subjects.iter().flatten();
+        let principals =
+            subjects.filter_map(|subject| Principal::of_binding(subject, namespace)).collect();
+        binding.metadata.managed_fields = None;
+        Self { principals, managed: bindings::is_managed(&binding).then(|| Box::new(binding)) }
+    }
+}

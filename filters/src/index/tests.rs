@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use super::*;
+use crate::fixtures::{Cluster, user};
+
+fn owned(cluster: &Cluster, name: &str) -> Vec<String> {
+    let tenants = cluster.0.tenants_owned_by(&user(name, &[]));
+    tenants.iter().map(|tenant| tenant.reference.name.clone()).collect()
+}
+
+#[test]
+fn a_replaced_owner_loses_the_tenant_and_an_older_snapshot_is_untouched() {
+    let before = Cluster::default().tenant("oak", json!({"owners": [{"kind": "User", "name": "a"}]}));
+    let after = before.clone().tenant("oak", json!({"owners": [{"kind": "User", "name": "b"}]}));
+    assert_eq!((owned(&after, "a").len(), owned(&after, "b")), (0, vec!["oak".to_owned()]));
+    assert_eq!(owned(&before, "a"), ["oak"]);
+}
+
+#[test]
+fn tenant_owners_join_by_selector_or_label_and_merge_their_roles() {
+    let spec = json!({
+        "owners": [{"kind": "User", "name": "a", "clusterRoles": ["view"]}],
+        "permissions": {"matchOwners": [{"matchLabels": {"team": "web"}}]},
+    });
+    let mut cluster = Cluster::default()
+        .tenant_owner("1", json!({"team": "web"}), json!({"kind": "User", "name": "a", "clusterRoles": ["edit", "view"]}))
+        .tenant("oak", spec)
+        .tenant_owner("2", json!({"projectcapsule.dev/tenant": "oak"}), json!({"kind": "User", "name": "b"}))
+        .tenant_owner("3", json!({"team": "db"}), json!({"kind": "User", "name": "c"}));
+    assert_eq!(cluster.0.tenant("oak").unwrap().owners[0].cluster_roles, ["view", "edit"]);
+    assert_eq!((owned(&cluster, "b").len(), owned(&cluster, "c").len()), (1, 0));
+
+    cluster.0.set_tenant_owner("2", None);
+    assert!(owned(&cluster, "b").is_empty());
+    assert!(!cluster.0.is_aggregated_owner(&user("b", &[])));
+}
+
+#[test]
+fn a_service_account_without_its_namespace_matches_nobody() {
+    let cluster = Cluster::default()
+        .tenant("oak", json!({"owners": [{"kind": "ServiceAccount", "name": "deploy"}]}));
+    assert!(owned(&cluster, "deploy").is_empty());
+    assert!(owned(&cluster, "system:serviceaccount:any:deploy").is_empty());
+    assert!(cluster.0.tenant("oak").unwrap().faults[0].contains("\"deploy\""));
+}
+
+#[test]
+fn a_tenant_made_again_does_not_inherit_namespaces() {
+    let mut cluster = Cluster::default().tenant("oak", json!({})).namespace("web", Some("oak"));
+    let mut again = (*cluster.0.tenant("oak").unwrap().object).clone();
+    again.metadata.uid = Some("another".into());
+    cluster.0.set_tenant("oak", Some(Arc::new(again)));
+    assert_eq!(cluster.0.tenant_of(cluster.0.namespace("web").unwrap()), None);
+    assert_eq!(cluster.0.namespaces_of(&cluster.0.tenant("oak").unwrap().reference).count(), 0);
+}
+
+#[test]
+fn changes_name_only_what_was_touched() {
+    let mut before = Cluster::default().tenant("oak", json!({})).tenant("elm", json!({}));
+    for number in 0..500 {
+        before = before.namespace(&format!("elm-{number}"), Some("elm"));
+    }
+    let before = before.namespace("web", Some("oak"));
+    let changes = |after: Cluster| Vec::from_iter(after.0.changes_since(&before.0));
+    let namespace = |name: &str| Change::Namespace(name.into());
+    let tenant = |name: &str| Change::Tenant(name.into());
+
+    assert_eq!(changes(before.clone()), []);
+    assert_eq!(
+        changes(before.clone().namespace("elm-250", Some("oak"))),
+        [namespace("elm-250"), tenant("elm"), tenant("oak")]
+    );
+    assert_eq!(
+        changes(before.clone().tenant("oak", json!({"owners": [{"kind": "User", "name": "a"}]}))),
+        [namespace("web"), tenant("oak")]
+    );
+    assert_eq!(changes(before.clone().binding("web", json!({"kind": "User", "name": "a"}))), [namespace("web")]);
+    assert_eq!(changes(before.clone().configuration(json!({}))), [Change::Configuration]);
+}

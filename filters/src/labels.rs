@@ -1,0 +1,13 @@
+//! The label keys that Capsule's users and tools know.
+
+/// Names the Tenant of a namespace or of an object that we manage. Never proof of ownership.
+pub const TENANT: &str = "capsule.clastix.io/tenant";
+/// The newer spelling of [`TENANT`]. On a TenantOwner, it names the Tenant to own.
+pub const PROJECT_TENANT: &str = "projectcapsule.dev/tenant";
+/// Marks a RoleBinding that we keep, with the hash of its role and subjects.
+pub const ROLE_BINDING: &str = "capsule.clastix.io/role-binding";
+/// Marks an object that we keep, with the value [`CONTROLLER`].
+pub const MANAGED_BY: &str = "projectcapsule.dev/managed-by";
+pub const CONTROLLER: &str = "controller";
+/// Repeats an object's name, so that a label selector can pick it.
+pub const NAME: &str = "kubernetes.io/metadata.name";

@@ -1,0 +1,97 @@
+//! Users as the API server knows them, and the subjects that name them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use k8s_openapi::api::rbac::v1 as rbac;
+use tenantgate_api::SubjectKind;
+
+/// The group that may write namespaces. It is added to a write once admission has passed it, and
+/// removed from every identity that arrives with it.
+pub const NAMESPACE_WRITERS: &str = "system:tenantgate:namespace-writers";
+pub const AUTHENTICATED: &str = "system:authenticated";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct User {
+    pub name: String,
+    pub uid: Option<String>,
+    pub groups: Vec<String>,
+    pub extra: BTreeMap<String, Vec<String>>,
+}
+
+/// What a subject is matched against. As in RBAC, a ServiceAccount is the user of its full name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Principal {
+    User(String),
+    Group(String),
+}
+
+/// A set of principals that can be asked about a user without allocating.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Principals {
+    users: BTreeSet<String>,
+    groups: BTreeSet<String>,
+}
+
+/// Splits `system:serviceaccount:<namespace>:<name>`.
+pub fn service_account(user_name: &str) -> Option<(&str, &str)> {
+    let (namespace, name) = user_name.strip_prefix("system:serviceaccount:")?.split_once(':')?;
+    (!namespace.is_empty() && !name.is_empty() && !name.contains(':')).then_some((namespace, name))
+}
+
+impl User {
+    pub fn in_group(&self, group: &str) -> bool {
+        self.groups.iter().any(|own| own == group)
+    }
+}
+
+impl Principal {
+    /// `None` for a ServiceAccount without its namespace, which must not match a user of that name.
+    pub fn of_subject(kind: SubjectKind, name: &str) -> Option<Self> {
+        match kind {
+            SubjectKind::User => Some(Self::User(name.into())),
+            SubjectKind::Group => Some(Self::Group(name.into())),
+            SubjectKind::ServiceAccount => service_account(name).map(|_| Self::User(name.into())),
+        }
+    }
+
+    /// A ServiceAccount subject with no namespace means one in the binding's own.
+    pub fn of_binding(subject: &rbac::Subject, binding_namespace: &str) -> Option<Self> {
+        match subject.kind.as_str() {
+            "User" => Some(Self::User(subject.name.clone())),
+            "Group" => Some(Self::Group(subject.name.clone())),
+            "ServiceAccount" => {
+                let namespace = subject.namespace.as_deref().filter(|name| !name.is_empty());
+                let namespace = namespace.unwrap_or(binding_namespace);
+                Some(Self::User(format!("system:serviceaccount:{namespace}:{}", subject.name)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn names(&self, user: &User) -> bool {
+        match self {
+            Self::User(name) => *name == user.name,
+            Self::Group(name) => user.in_group(name),
+        }
+    }
+}
+
+impl Principals {
+    pub fn name(&self, user: &User) -> bool {
+        self.users.contains(&user.name)
+            || user.groups.iter().any(|group| self.groups.contains(group))
+    }
+}
+
+impl FromIterator<Principal> for Principals {
+    fn from_iter<I: IntoIterator<Item = Principal>>(principals: I) -> Self {
+        let mut set = Self::default();
+        for principal in principals {
+            match principal {
+                Principal::User(name) => set.users.insert(name),
+                Principal::Group(name) => set.groups.insert(name),
+            };
+        }
+        set
+    }
+}

@@ -1,0 +1,190 @@
+//! Who sees what: a user's standing, their reach into a namespace, and the view that lists and
+//! watches are cut down to.
+
+use std::collections::BTreeSet;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
+
+use crate::{
+    index::{NamespaceFacts, Snapshot, TenantRef},
+    user::{User, service_account},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Neither filtered nor guarded: administrators and members of the ignored groups.
+    Exempt,
+    /// Sees a view, and is confined to it.
+    TenantUser,
+    /// Follows RBAC alone, but cannot change which Tenant a namespace belongs to.
+    Outsider,
+}
+
+/// How a tenant user stands towards one namespace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Theirs, or a RoleBinding in it names them: RBAC decides, and its refusals are shown.
+    Open,
+    /// Of no tenant: RBAC decides, and a refusal does not reveal that it exists.
+    Unowned,
+    /// Another tenant's, or missing: refused whatever a ClusterRoleBinding says.
+    Closed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    tenants: BTreeSet<TenantRef>,
+    namespaces: BTreeSet<String>,
+}
+
+/// Leave to read with our own credentials, for a caller who gets only what their view holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Permit(());
+
+impl Standing {
+    /// As far as the index can tell. Whoever RBAC allows everything is exempt as well.
+    pub fn of(user: &User, snapshot: &Snapshot) -> Self {
+        let settings = snapshot.settings();
+        let lives_in_a_tenant = || {
+            service_account(&user.name)
+                .and_then(|(namespace, _)| snapshot.namespace(namespace))
+                .is_some_and(|namespace| namespace.tenant.is_some())
+        };
+        if settings.exempt.name(user) {
+            Self::Exempt
+        } else if settings.users.name(user)
+            || snapshot.is_aggregated_owner(user)
+            || lives_in_a_tenant()
+        {
+            Self::TenantUser
+        } else {
+            Self::Outsider
+        }
+    }
+}
+
+impl Reach {
+    pub fn of(user: &User, namespace: Option<&NamespaceFacts>, snapshot: &Snapshot) -> Self {
+        let Some(namespace) = namespace else { return Self::Closed };
+        let is_bound = || {
+            let mut principals = snapshot.bindings_in(&namespace.name).flat_map(|b| &b.principals);
+            principals.any(|principal| principal.names(user))
+        };
+        if owns(user, namespace, snapshot) || is_bound() {
+            Self::Open
+        } else if namespace.tenant.is_none() {
+            Self::Unowned
+        } else {
+            Self::Closed
+        }
+    }
+}
+
+/// Whether the user is an owner of the namespace's Tenant.
+pub fn owns(user: &User, namespace: &NamespaceFacts, snapshot: &Snapshot) -> bool {
+    snapshot.tenant_of(namespace).is_some_and(|tenant| tenant.is_owned_by(user))
+}
+
+impl View {
+    pub fn of(user: &User, snapshot: &Snapshot) -> Self {
+        let owned = snapshot.tenants_owned_by(user);
+        let tenants: BTreeSet<_> = owned.iter().map(|tenant| tenant.reference.clone()).collect();
+        let namespaces = tenants.iter().flat_map(|tenant| snapshot.namespaces_of(tenant));
+        let namespaces = namespaces.map(|namespace| namespace.name.clone()).collect();
+        Self { tenants, namespaces }
+    }
+
+    pub fn tenants(&self) -> &BTreeSet<TenantRef> {
+        &self.tenants
+    }
+
+    pub fn namespaces(&self) -> &BTreeSet<String> {
+        &self.namespaces
+    }
+
+    /// Judged on the Namespace's own references, so that an index which lags shows nobody a
+    /// namespace that another tenant has since made under the same name.
+    pub fn holds_namespace(&self, references: &[OwnerReference]) -> bool {
+        let tenant = references.iter().find_map(TenantRef::of_reference);
+        tenant.is_some_and(|tenant| self.tenants.contains(&tenant))
+    }
+
+    pub fn permit(&self) -> Permit {
+        Permit(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixtures::{Cluster, user};
+
+    fn cluster() -> Cluster {
+        Cluster::default()
+            .configuration(json!({
+                "users": [{"kind": "Group", "name": "tenants"}],
+                "userNames": ["by-name"],
+                "administrators": [{"kind": "User", "name": "root"}],
+                "ignoreUserWithGroups": ["platform"],
+            }))
+            .tenant("oak", json!({"owners": [{"kind": "User", "name": "oak-owner"}]}))
+            .tenant("elm", json!({"owners": [{"kind": "Group", "name": "elm-team"}]}))
+            .tenant_owner("a", json!({}), json!({"kind": "User", "name": "aggregated"}))
+            .tenant_owner("b", json!({}), json!({"kind": "User", "name": "not", "aggregate": false}))
+            .namespace("oak-web", Some("oak"))
+            .namespace("elm-web", Some("elm"))
+            .namespace("elm-shared", Some("elm"))
+            .namespace("orphan", Some("felled"))
+            .namespace("tools", None)
+            .binding("elm-shared", json!({"kind": "User", "name": "oak-owner"}))
+            .binding("elm-web", json!({"kind": "ServiceAccount", "name": "oak-owner"}))
+    }
+
+    #[test]
+    fn standing_follows_the_configuration() {
+        let snapshot = cluster().0;
+        let table = [
+            (user("x", &["tenants"]), Standing::TenantUser),
+            (user("by-name", &[]), Standing::TenantUser),
+            (user("aggregated", &[]), Standing::TenantUser),
+            (user("system:serviceaccount:oak-web:app", &[]), Standing::TenantUser),
+            (user("system:serviceaccount:tools:app", &[]), Standing::Outsider),
+            (user("not", &[]), Standing::Outsider),
+            (user("tenants", &["by-name"]), Standing::Outsider),
+            (user("x", &["projectcapsule.dev"]), Standing::Outsider),
+            (user("x", &["tenants", "platform"]), Standing::Exempt),
+            (user("root", &["tenants"]), Standing::Exempt),
+        ];
+        for (user, expected) in table {
+            assert_eq!(Standing::of(&user, &snapshot), expected, "{user:?}");
+        }
+    }
+
+    #[test]
+    fn another_tenant_is_closed_unless_a_binding_in_it_names_the_user() {
+        let snapshot = cluster().0;
+        let table = [
+            ("oak-web", Reach::Open),
+            ("elm-shared", Reach::Open),
+            ("tools", Reach::Unowned),
+            ("elm-web", Reach::Closed),
+            ("orphan", Reach::Closed),
+            ("missing", Reach::Closed),
+        ];
+        for (name, expected) in table {
+            let namespace = snapshot.namespace(name).map(|facts| &**facts);
+            assert_eq!(Reach::of(&user("oak-owner", &[]), namespace, &snapshot), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_view_is_the_namespaces_of_every_owned_tenant() {
+        let snapshot = cluster().0;
+        let names = |user| Vec::from_iter(View::of(&user, &snapshot).namespaces);
+        assert_eq!(names(user("oak-owner", &[])), ["oak-web"]);
+        assert_eq!(names(user("oak-owner", &["elm-team"])), ["elm-shared", "elm-web", "oak-web"]);
+        assert_eq!(names(user("elm-team", &["oak-owner"])), [""; 0]);
+    }
+}
