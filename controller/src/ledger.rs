@@ -75,7 +75,8 @@ impl Ledger {
     }
 
     pub async fn reserve(self: &Arc<Self>, claim: Claim) -> Result<Held, LedgerError> {
-        let held = Held { tenant: claim.tenant.clone(), id: format!("{:032x}", fastrand::u128(..)) };
+        let held =
+            Held { tenant: claim.tenant.clone(), id: format!("{:032x}", fastrand::u128(..)) };
         self.submit(&held.tenant, Entry::Reserve { id: held.id.clone(), claim }).await?;
         Ok(held)
     }

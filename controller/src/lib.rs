@@ -10,6 +10,7 @@ pub mod secrets;
 mod raw;
 
 use kube::api::PatchParams;
+pub use raw::decode_metadata;
 
 /// The field manager of everything that we write.
 const FIELD_MANAGER: &str = "tenantgate";

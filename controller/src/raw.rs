@@ -108,7 +108,8 @@ mod tests {
     #[test]
     fn deeply_nested_managed_fields_do_not_hide_an_object() {
         let deep = format!("{}{{}}{}", r#"{"f:a":"#.repeat(5000), "}".repeat(5000));
-        let text = format!(r#"{{"metadata":{{"name":"a","managedFields":[{{"fieldsV1":{deep}}}]}}}}"#);
+        let text =
+            format!(r#"{{"metadata":{{"name":"a","managedFields":[{{"fieldsV1":{deep}}}]}}}}"#);
         let namespace: Namespace = decode(&RawValue::from_string(text).unwrap()).unwrap();
         assert_eq!(namespace.metadata.name.as_deref(), Some("a"));
     }

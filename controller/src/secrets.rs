@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::{ByteString, api::core::v1::Secret};
-use kube::{Api, Client, api::PostParams};
+use kube::{Api, Client, ResourceExt, api::PostParams};
 
-use crate::status_code;
+use crate::{FIELD_MANAGER, status_code};
 
-pub type Entries = BTreeMap<String, Vec<u8>>;
+const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+
+pub type Entries = BTreeMap<String, String>;
 
 pub struct SharedSecret {
     api: Api<Secret>,
@@ -19,32 +21,36 @@ impl SharedSecret {
         Self { api: Api::namespaced(client, namespace), name: name.into() }
     }
 
-    /// Stores the entries that `revise` returns beside the others, and gives what is stored.
-    /// When another replica writes first, `revise` is asked again about what that one wrote.
+    /// Stores what `revise` makes of the content, and returns that. When another replica writes
+    /// first, `revise` is asked again. `None` means that the Secret is somebody else's.
     pub async fn settle<E: From<kube::Error>>(
         &self,
         revise: impl Fn(&Entries) -> Result<Entries, E>,
-    ) -> Result<Entries, E> {
+    ) -> Result<Option<Entries>, E> {
         loop {
             let mut secret = self.api.get_opt(&self.name).await?.unwrap_or_default();
-            let stored = secret.data.take().into_iter().flatten();
-            let mut entries: Entries = stored.map(|(key, value)| (key, value.0)).collect();
-            let revised = revise(&entries)?;
-            if revised.is_empty() {
-                return Ok(entries);
+            let exists = secret.metadata.name.replace(self.name.clone()).is_some();
+            let manager = secret.labels_mut().insert(MANAGED_BY.into(), FIELD_MANAGER.into());
+            if exists && manager.as_deref() != Some(FIELD_MANAGER) {
+                return Ok(None);
             }
-            entries.extend(revised);
-            let data = entries.iter().map(|(key, value)| (key.clone(), ByteString(value.clone())));
+            let stored = secret.data.take().into_iter().flatten();
+            let stored =
+                stored.map(|(key, it)| (key, String::from_utf8_lossy(&it.0).into())).collect();
+            let revised = revise(&stored)?;
+            if revised == stored {
+                return Ok(Some(stored));
+            }
+            let data =
+                revised.iter().map(|(key, text)| (key.clone(), ByteString(text.clone().into())));
             secret.data = Some(data.collect());
-            let written = if secret.metadata.name.replace(self.name.clone()).is_some() {
-                self.api.replace(&self.name, &PostParams::default(), &secret).await
-            } else {
-                secret.type_ = Some("kubernetes.io/tls".into());
-                self.api.create(&PostParams::default(), &secret).await
+            let written = match exists {
+                true => self.api.replace(&self.name, &PostParams::default(), &secret).await,
+                false => self.api.create(&PostParams::default(), &secret).await,
             };
             match written {
                 Err(error) if status_code(&error) == Some(409) => {}
-                written => return Ok(written.map(|_| entries)?),
+                written => return Ok(written.map(|_| Some(revised))?),
             }
         }
     }

@@ -132,7 +132,11 @@ mod tests {
             .tenant("oak", json!({"owners": [{"kind": "User", "name": "oak-owner"}]}))
             .tenant("elm", json!({"owners": [{"kind": "Group", "name": "elm-team"}]}))
             .tenant_owner("a", json!({}), json!({"kind": "User", "name": "aggregated"}))
-            .tenant_owner("b", json!({}), json!({"kind": "User", "name": "not", "aggregate": false}))
+            .tenant_owner(
+                "b",
+                json!({}),
+                json!({"kind": "User", "name": "not", "aggregate": false}),
+            )
             .namespace("oak-web", Some("oak"))
             .namespace("elm-web", Some("elm"))
             .namespace("elm-shared", Some("elm"))
@@ -175,7 +179,11 @@ mod tests {
         ];
         for (name, expected) in table {
             let namespace = snapshot.namespace(name).map(|facts| &**facts);
-            assert_eq!(Reach::of(&user("oak-owner", &[]), namespace, &snapshot), expected, "{name}");
+            assert_eq!(
+                Reach::of(&user("oak-owner", &[]), namespace, &snapshot),
+                expected,
+                "{name}"
+            );
         }
     }
 

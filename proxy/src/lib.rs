@@ -1,6 +1,21 @@
-//! The `tenantgate` command line.
+//! An authenticating reverse proxy that makes a Kubernetes cluster safe to share.
+//! `stack` lists what happens to a request, and `cli` puts the process together.
 
-/// Runs the command line of this process.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
-}
+mod admission;
+mod authn;
+mod authz;
+mod body;
+mod call;
+mod classify;
+mod cli;
+mod confine;
+mod middleware;
+mod observe;
+mod server;
+mod stack;
+mod status;
+mod upstream;
+mod view;
+mod wire;
+
+pub use cli::main;

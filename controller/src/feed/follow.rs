@@ -159,7 +159,8 @@ fn identify(object: &RawValue) -> kube::Result<(Key, String)> {
         name: String,
         resource_version: String,
     }
-    let Object { metadata } = serde_json::from_str(object.get()).map_err(kube::Error::SerdeError)?;
+    let Object { metadata } =
+        serde_json::from_str(object.get()).map_err(kube::Error::SerdeError)?;
     Ok((Key { namespace: metadata.namespace, name: metadata.name }, metadata.resource_version))
 }
 

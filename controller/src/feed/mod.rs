@@ -13,7 +13,7 @@ use imbl::OrdMap;
 use kube::{Client, core::ObjectMeta};
 use serde_json::value::RawValue;
 use tenantgate_filters::{
-    index::Snapshot,
+    index::{NamespaceFacts, Snapshot},
     request::{Query, Resource},
 };
 use tokio::sync::watch;
@@ -98,12 +98,24 @@ impl Feed {
         self.wait_for(|state| !std::ptr::eq(state, &**seen)).await
     }
 
-    /// Asks the API server, for when the index may not have heard of a namespace yet.
+    /// From `state`, or from the API server if the namespace may be newer than that.
+    pub async fn namespace(
+        &self,
+        state: &State,
+        name: &str,
+    ) -> kube::Result<Option<Arc<NamespaceFacts>>> {
+        if let Some(known) = state.snapshot.namespace(name) {
+            return Ok(Some(known.clone()));
+        }
+        let live = Box::pin(self.live_namespace(name)).await?;
+        Ok(live.map(|metadata| Arc::new(NamespaceFacts::from(&metadata))))
+    }
+
     pub async fn live_namespace(&self, name: &str) -> kube::Result<Option<ObjectMeta>> {
-        let namespaces = Resource { version: "v1".into(), ..Resource::default() };
-        let path = namespaces.collection_path(Some(name));
+        let (version, plural, name) = ("v1".into(), "namespaces".into(), Some(name.into()));
+        let path = Resource { version, plural, name, ..Resource::default() }.object_path();
         let accept = raw::Form::Metadata.accept();
-        let request = raw::request(path.trim_end_matches('/'), &Query::default(), accept)?;
+        let request = raw::request(&path, &Query::default(), accept)?;
         match self.client.request::<Box<RawValue>>(request).await {
             Ok(object) => raw::decode_metadata(&object).map(Some).map_err(kube::Error::SerdeError),
             // 400 is the answer to a name that no namespace can have.

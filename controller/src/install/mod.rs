@@ -22,7 +22,11 @@ use crate::{apply_params, status_code};
 const SCHEMA_HASH: &str = "tenantgate.projectcapsule.dev/schema-hash";
 const ESTABLISHED_POLL: Duration = Duration::from_millis(50);
 
-pub async fn prerequisites(client: &Client, namespace: &str, configuration: &str) -> kube::Result<()> {
+pub async fn prerequisites(
+    client: &Client,
+    namespace: &str,
+    configuration: &str,
+) -> kube::Result<()> {
     let mut own_namespace = Namespace::default();
     own_namespace.metadata.name = Some(namespace.into());
     create_if_missing(client, &own_namespace).await?;

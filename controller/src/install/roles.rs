@@ -2,7 +2,9 @@
 
 use k8s_openapi::api::rbac::v1::{ClusterRole, ClusterRoleBinding, PolicyRule, Subject};
 use kube::{Api, Client, api::Patch, core::ObjectMeta};
-use tenantgate_filters::{bindings::cluster_role_ref, index::Snapshot, labels, user::NAMESPACE_WRITERS};
+use tenantgate_filters::{
+    bindings::cluster_role_ref, index::Snapshot, labels, user::NAMESPACE_WRITERS,
+};
 
 use crate::apply_params;
 
@@ -23,8 +25,11 @@ pub async fn ensure(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
             ..PolicyRule::default()
         }];
         if snapshot.cluster_role(name) != Some(&rules) {
-            let role =
-                ClusterRole { metadata: metadata(name), rules: Some(rules), aggregation_rule: None };
+            let role = ClusterRole {
+                metadata: metadata(name),
+                rules: Some(rules),
+                aggregation_rule: None,
+            };
             let api = Api::<ClusterRole>::all(client.clone());
             api.patch(name, &apply_params(), &Patch::Apply(role)).await?;
         }

@@ -22,7 +22,11 @@ pub async fn bind_owners(client: &Client, tenant: &TenantFacts, name: &str) -> k
     join_all(wanted.iter().map(|binding| apply(&api, binding))).await.into_iter().collect()
 }
 
-pub(super) async fn reconcile(client: &Client, snapshot: &Snapshot, name: &str) -> kube::Result<()> {
+pub(super) async fn reconcile(
+    client: &Client,
+    snapshot: &Snapshot,
+    name: &str,
+) -> kube::Result<()> {
     let Some(namespace) = snapshot.namespace(name) else { return Ok(()) };
     let tenant = snapshot.tenant_of(namespace);
     let wanted = match tenant {
@@ -32,14 +36,17 @@ pub(super) async fn reconcile(client: &Client, snapshot: &Snapshot, name: &str) 
         _ => return Ok(()),
     };
     let api = Api::namespaced(client.clone(), name);
-    let stored: Vec<_> = snapshot.bindings_in(name).filter_map(|it| it.managed.as_deref()).collect();
+    let stored: Vec<_> =
+        snapshot.bindings_in(name).filter_map(|it| it.managed.as_deref()).collect();
 
     // One binding that cannot be written must not hold up the others, least of all a revocation.
     let mut outcomes = Vec::new();
     for binding in &stored {
-        let replacement = wanted.iter().find(|wanted| wanted.metadata.name == binding.metadata.name);
+        let replacement =
+            wanted.iter().find(|wanted| wanted.metadata.name == binding.metadata.name);
         // A binding's role cannot be changed, so one that has the wrong role is made again.
-        if replacement.map_or(bindings::is_prunable(binding), |it| it.role_ref != binding.role_ref) {
+        if replacement.map_or(bindings::is_prunable(binding), |it| it.role_ref != binding.role_ref)
+        {
             outcomes.push(delete(&api, binding).await);
         }
     }
@@ -67,7 +74,11 @@ async fn delete(api: &Api<RoleBinding>, binding: &RoleBinding) -> kube::Result<(
     }
 }
 
-async fn label(client: &Client, tenant: &TenantFacts, namespace: &NamespaceFacts) -> kube::Result<()> {
+async fn label(
+    client: &Client,
+    tenant: &TenantFacts,
+    namespace: &NamespaceFacts,
+) -> kube::Result<()> {
     let name = &tenant.reference.name;
     if namespace.labels.get(labels::TENANT) == Some(name) {
         return Ok(());
@@ -75,5 +86,7 @@ async fn label(client: &Client, tenant: &TenantFacts, namespace: &NamespaceFacts
     // A merge patch, since an apply would bring back a namespace that has just been deleted.
     let patch = json!({"metadata": {"uid": namespace.uid, "labels": {labels::TENANT: name}}});
     let api = Api::<Namespace>::all(client.clone());
-    api.patch_metadata(&namespace.name, &PatchParams::default(), &Patch::Merge(patch)).await.map(drop)
+    api.patch_metadata(&namespace.name, &PatchParams::default(), &Patch::Merge(patch))
+        .await
+        .map(drop)
 }

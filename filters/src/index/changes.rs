@@ -52,6 +52,8 @@ fn differing<'a, V: PartialEq>(
     new: &'a OrdMap<String, V>,
 ) -> impl Iterator<Item = &'a String> {
     old.diff(new).map(|item| match item {
-        DiffItem::Add(key, _) | DiffItem::Remove(key, _) | DiffItem::Update { new: (key, _), .. } => key,
+        DiffItem::Add(key, _)
+        | DiffItem::Remove(key, _)
+        | DiffItem::Update { new: (key, _), .. } => key,
     })
 }

@@ -10,7 +10,8 @@ fn owned(cluster: &Cluster, name: &str) -> Vec<String> {
 
 #[test]
 fn a_replaced_owner_loses_the_tenant_and_an_older_snapshot_is_untouched() {
-    let before = Cluster::default().tenant("oak", json!({"owners": [{"kind": "User", "name": "a"}]}));
+    let before =
+        Cluster::default().tenant("oak", json!({"owners": [{"kind": "User", "name": "a"}]}));
     let after = before.clone().tenant("oak", json!({"owners": [{"kind": "User", "name": "b"}]}));
     assert_eq!((owned(&after, "a").len(), owned(&after, "b")), (0, vec!["oak".to_owned()]));
     assert_eq!(owned(&before, "a"), ["oak"]);
@@ -23,9 +24,17 @@ fn tenant_owners_join_by_selector_or_label_and_merge_their_roles() {
         "permissions": {"matchOwners": [{"matchLabels": {"team": "web"}}]},
     });
     let mut cluster = Cluster::default()
-        .tenant_owner("1", json!({"team": "web"}), json!({"kind": "User", "name": "a", "clusterRoles": ["edit", "view"]}))
+        .tenant_owner(
+            "1",
+            json!({"team": "web"}),
+            json!({"kind": "User", "name": "a", "clusterRoles": ["edit", "view"]}),
+        )
         .tenant("oak", spec)
-        .tenant_owner("2", json!({"projectcapsule.dev/tenant": "oak"}), json!({"kind": "User", "name": "b"}))
+        .tenant_owner(
+            "2",
+            json!({"projectcapsule.dev/tenant": "oak"}),
+            json!({"kind": "User", "name": "b"}),
+        )
         .tenant_owner("3", json!({"team": "db"}), json!({"kind": "User", "name": "c"}));
     assert_eq!(cluster.0.tenant("oak").unwrap().owners[0].cluster_roles, ["view", "edit"]);
     assert_eq!((owned(&cluster, "b").len(), owned(&cluster, "c").len()), (1, 0));
@@ -74,6 +83,9 @@ fn changes_name_only_what_was_touched() {
         changes(before.clone().tenant("oak", json!({"owners": [{"kind": "User", "name": "a"}]}))),
         [namespace("web"), tenant("oak")]
     );
-    assert_eq!(changes(before.clone().binding("web", json!({"kind": "User", "name": "a"}))), [namespace("web")]);
+    assert_eq!(
+        changes(before.clone().binding("web", json!({"kind": "User", "name": "a"}))),
+        [namespace("web")]
+    );
     assert_eq!(changes(before.clone().configuration(json!({}))), [Change::Configuration]);
 }

@@ -19,7 +19,7 @@ pub struct RequestInfo {
     pub query: Query,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub group: String,
     pub version: String,
@@ -101,6 +101,12 @@ impl Resource {
             path = format!("{path}/namespaces/{}", escape(namespace));
         }
         format!("{path}/{}", escape(&self.plural))
+    }
+
+    /// The path of the named object of a cluster-scoped resource.
+    pub fn object_path(&self) -> String {
+        let name = escape(self.name.as_deref().unwrap_or_default());
+        format!("{}/{name}", self.collection_path(None))
     }
 
     pub fn discovery_path(&self) -> String {
@@ -203,9 +209,9 @@ impl Segments<'_> {
 }
 
 fn escapes_are_whole(raw: &str) -> bool {
-    raw.split('%')
-        .skip(1)
-        .all(|rest| rest.as_bytes().get(..2).is_some_and(|hex| hex.iter().all(u8::is_ascii_hexdigit)))
+    raw.split('%').skip(1).all(|rest| {
+        rest.as_bytes().get(..2).is_some_and(|hex| hex.iter().all(u8::is_ascii_hexdigit))
+    })
 }
 
 fn escape(segment: &str) -> percent_encoding::PercentEncode<'_> {

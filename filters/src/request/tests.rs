@@ -38,8 +38,14 @@ fn paths_read_as_the_api_server_reads_them() {
         ("PATCH /api/v1/namespaces/a", "patch /v1 namespaces a a"),
         ("PUT /api/v1/namespaces/a/status", "update /v1 namespaces/status a a"),
         ("PUT /api/v1/namespaces/a/finalize/", "update /v1 namespaces/finalize a a"),
-        ("DELETE /apis/apps/v1/namespaces/a/deployments", "deletecollection apps/v1 deployments a -"),
-        ("PUT /apis/apps/v1/namespaces/a/deployments/d/scale", "update apps/v1 deployments/scale a d"),
+        (
+            "DELETE /apis/apps/v1/namespaces/a/deployments",
+            "deletecollection apps/v1 deployments a -",
+        ),
+        (
+            "PUT /apis/apps/v1/namespaces/a/deployments/d/scale",
+            "update apps/v1 deployments/scale a d",
+        ),
         ("GET /api/v1/nodes/n/proxy/a//b/../%2F?x=;", "get /v1 nodes/proxy - n"),
         ("GET /api/v1/namespaces/a/services/s:80/proxy//", "get /v1 services/proxy a s:80"),
         ("GET /api/v1/proxy/namespaces/a/pods/p/x", "proxy /v1 pods a p"),

@@ -26,17 +26,23 @@ pub enum Denial {
     MissingPrefix(String),
     #[error("the name matches the configuration's protectedNamespaceRegex, {0:?}")]
     Protected(String),
-    #[error("the configuration's protectedNamespaceRegex does not compile, so no name is allowed: {0}")]
+    #[error(
+        "the configuration's protectedNamespaceRegex does not compile, so no name is allowed: {0}"
+    )]
     BrokenPattern(String),
     #[error("Tenant {0:?} is cordoned")]
     Cordoned(String),
     #[error("Tenant {0:?} is being deleted")]
     Terminating(String),
-    #[error("it belongs to Tenant {0:?}, and only an administrator may give it other metadata.ownerReferences")]
+    #[error(
+        "it belongs to Tenant {0:?}, and only an administrator may give it other metadata.ownerReferences"
+    )]
     OwnersChanged(String),
     #[error("only an administrator may put it in Tenant {0:?} through metadata.ownerReferences")]
     Adoption(String),
-    #[error("it belongs to Tenant {tenant:?}, and only an administrator may change or remove the label {key}")]
+    #[error(
+        "it belongs to Tenant {tenant:?}, and only an administrator may change or remove the label {key}"
+    )]
     LabelChanged { tenant: String, key: &'static str },
     #[error("it belongs to no Tenant, and only an administrator may change the label {0}")]
     LabelClaimed(&'static str),
@@ -68,11 +74,15 @@ pub fn assign<'a>(
     if spec.cordoned {
         return Err(Denial::Cordoned(tenant_name()));
     }
-    if spec.force_tenant_prefix.unwrap_or(settings.force_tenant_prefix) && !is_prefix(tenant, name) {
+    if spec.force_tenant_prefix.unwrap_or(settings.force_tenant_prefix) && !is_prefix(tenant, name)
+    {
         return Err(Denial::MissingPrefix(tenant_name()));
     }
     // A second owner would keep the namespace alive, and free of any Tenant, once this one goes.
-    if references(new).iter().any(|r| TenantRef::of_reference(r).as_ref() != Some(&tenant.reference)) {
+    if references(new)
+        .iter()
+        .any(|r| TenantRef::of_reference(r).as_ref() != Some(&tenant.reference))
+    {
         return Err(Denial::OwnersChanged(tenant_name()));
     }
     if label(new, labels::PROJECT_TENANT).is_some_and(|named| named != tenant.reference.name) {
@@ -81,10 +91,22 @@ pub fn assign<'a>(
     Ok(tenant)
 }
 
+/// What `sent` lacks of the label and the owner reference that put a namespace in a Tenant.
+pub fn membership(tenant: &OwnerReference, sent: &ObjectMeta) -> ObjectMeta {
+    let labelled = label(sent, labels::TENANT).is_some();
+    let referenced = references(sent).iter().any(|reference| reference.uid == tenant.uid);
+    ObjectMeta {
+        labels: (!labelled).then(|| [(labels::TENANT.into(), tenant.name.clone())].into()),
+        owner_references: (!referenced).then(|| vec![tenant.clone()]),
+        ..ObjectMeta::default()
+    }
+}
+
 /// Refuses a write by anyone not exempt that takes, moves, detaches or relabels a namespace.
 /// For an outsider's create, `old` is empty.
 pub fn guard(standing: Standing, old: &ObjectMeta, new: &ObjectMeta) -> Result<(), Denial> {
-    let mut changed_labels = TENANT_LABELS.into_iter().filter(|key| label(old, key) != label(new, key));
+    let mut changed_labels =
+        TENANT_LABELS.into_iter().filter(|key| label(old, key) != label(new, key));
     let Some(tenant) = references(old).iter().find_map(TenantRef::of_reference) else {
         if let Some(taker) = references(new).iter().find_map(TenantRef::of_reference) {
             return Err(Denial::Adoption(taker.name));

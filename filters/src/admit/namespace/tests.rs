@@ -24,7 +24,8 @@ fn the_tenant_is_chosen_by_label_then_sole_ownership_then_longest_prefix() {
         .tenant("oak", owned_by("oak", json!({})))
         .tenant("oak-lab", owned_by("lab", json!({})))
         .tenant("elm", owned_by("elm", json!({})));
-    let foreign = |tenant: &str| Denial::ForeignTenant { tenant: tenant.into(), owned: "oak".into() };
+    let foreign =
+        |tenant: &str| Denial::ForeignTenant { tenant: tenant.into(), owned: "oak".into() };
     let table: [(&[&str], _, _, _); 9] = [
         (&["oak"], "anything", None, Ok("oak")),
         (&["oak"], "elm-web", None, Ok("oak")),
@@ -52,7 +53,12 @@ fn names_are_held_to_the_prefix_and_the_protected_pattern() {
         (json!({}), forced.clone(), "oak", no_prefix()),
         (forced.clone(), json!({}), "oakweb", no_prefix()),
         (forced, json!({"forceTenantPrefix": false}), "web", Ok(())),
-        (protected.clone(), json!({}), "oak-system", Err(Denial::Protected("^kube-|-system$".into()))),
+        (
+            protected.clone(),
+            json!({}),
+            "oak-system",
+            Err(Denial::Protected("^kube-|-system$".into())),
+        ),
         (protected, json!({}), "oak-kube-x", Ok(())),
         (json!({"protectedNamespaceRegex": ""}), json!({}), "web", Ok(())),
         (json!({}), json!({"cordoned": true}), "web", Err(Denial::Cordoned("oak".into()))),
@@ -104,7 +110,12 @@ fn no_update_takes_moves_detaches_or_relabels() {
         (Outsider, oak(), metadata("n", None, &[reference("oak")]), relabelled()),
         (Outsider, free(), oak(), Err(Denial::Adoption("oak".into()))),
         (Outsider, free(), metadata("n", Some("oak"), &[stranger()]), Ok(())),
-        (TenantUser, free(), metadata("n", Some("oak"), &[]), Err(Denial::LabelClaimed(labels::TENANT))),
+        (
+            TenantUser,
+            free(),
+            metadata("n", Some("oak"), &[]),
+            Err(Denial::LabelClaimed(labels::TENANT)),
+        ),
     ];
     for (row, (standing, old, new, expected)) in table.into_iter().enumerate() {
         assert_eq!(guard(standing, &old, &new), expected, "row {row}");

@@ -1,0 +1,90 @@
+//! Binds the owners of a new namespace, and waits until the API server's authorizer knows of it.
+
+use std::time::Duration;
+
+use http::header::CONTENT_TYPE;
+use k8s_openapi::api::{
+    authorization::v1::{ResourceRule, SelfSubjectRulesReview},
+    rbac::v1::PolicyRule,
+};
+use serde_json::json;
+use tenantgate_controller::{describe, reconcile::namespace::bind_owners};
+use tenantgate_filters::{
+    index::{Snapshot, TenantFacts},
+    user::User,
+};
+
+use super::Admission;
+use crate::{authn::Caller, body, status::Refusal, upstream::Sender};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
+const LAST_PAUSE: Duration = Duration::from_millis(200);
+
+impl Admission {
+    pub(super) async fn grant_access(
+        &self,
+        caller: &Caller,
+        tenant: &TenantFacts,
+        namespace: &str,
+    ) -> Result<(), String> {
+        bind_owners(&self.client, tenant, namespace).await.map_err(|error| describe(&error))?;
+        // So that the caller's next list on this replica has it.
+        let indexed = self.feed.wait_for(|state| {
+            state
+                .snapshot
+                .namespace(namespace)
+                .is_some_and(|it| it.tenant.as_ref() == Some(&tenant.reference))
+        });
+        indexed.await;
+
+        let mut pause = FIRST_PAUSE;
+        loop {
+            let held =
+                self.rules_of(caller, namespace).await.map_err(|refusal| refusal.to_string())?;
+            if holds_their_roles(caller.user(), &held, tenant, &self.feed.latest().snapshot) {
+                return Ok(());
+            }
+            tokio::time::sleep(pause).await;
+            pause = LAST_PAUSE.min(pause * 2);
+        }
+    }
+
+    /// One review shows every binding at work, where a trial request would show only one.
+    async fn rules_of(
+        &self,
+        caller: &Caller,
+        namespace: &str,
+    ) -> Result<Vec<ResourceRule>, Refusal> {
+        let request = http::Request::post("/apis/authorization.k8s.io/v1/selfsubjectrulesreviews")
+            .header(CONTENT_TYPE, body::JSON)
+            .body(body::full(json!({"spec": {"namespace": namespace}}).to_string()))
+            .map_err(Refusal::internal)?;
+        let response = self.upstream.send(Sender::Caller(caller), request).await?;
+        if !response.status().is_success() {
+            return Err(Refusal::relayed(response).await);
+        }
+        let answer = body::read_answer(response.into_body()).await?;
+        let review: SelfSubjectRulesReview =
+            serde_json::from_slice(&answer).map_err(|error| Refusal::bad_gateway(&error))?;
+        Ok(review.status.map(|status| status.resource_rules).unwrap_or_default())
+    }
+}
+
+/// A role that does not exist is owed nothing, and a RoleBinding grants no non-resource rule.
+fn holds_their_roles(
+    user: &User,
+    held: &[ResourceRule],
+    tenant: &TenantFacts,
+    snapshot: &Snapshot,
+) -> bool {
+    (tenant.owners.iter())
+        .filter(|owner| owner.principal.names(user))
+        .flat_map(|owner| &owner.cluster_roles)
+        .flat_map(|role| snapshot.cluster_role(role).unwrap_or_default())
+        .all(|rule| rule.resources.is_none() || held.iter().any(|held| is_same(rule, held)))
+}
+
+fn is_same(rule: &PolicyRule, held: &ResourceRule) -> bool {
+    (&rule.verbs, &rule.api_groups, &rule.resources, &rule.resource_names)
+        == (&held.verbs, &held.api_groups, &held.resources, &held.resource_names)
+}

@@ -1,0 +1,83 @@
+//! Client certificates: the CA in force, and each chain's verdict under it.
+
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use arc_swap::{ArcSwap, ArcSwapOption};
+use rustls::pki_types::CertificateDer;
+use tenantgate_certs::client::ClientCa;
+use tenantgate_filters::user::User;
+
+use super::{Caller, Identity};
+use crate::status::Refusal;
+
+const CREDENTIAL_ID: &str = "authentication.kubernetes.io/credential-id";
+/// A refusal is looked at again after this, since a certificate can become valid.
+const REFUSAL_LIFETIME: Duration = Duration::from_secs(1);
+
+/// The client CA, which may be replaced while we serve.
+#[derive(Clone, Default)]
+pub struct ClientTrust(Arc<ArcSwap<ClientCa>>);
+
+/// A chain whose private key the client holds. Verifying is costly, so the verdict is kept.
+pub struct PresentedChain {
+    chain: Vec<CertificateDer<'static>>,
+    verdict: ArcSwapOption<Verdict>,
+}
+
+struct Verdict {
+    under: Arc<ClientCa>,
+    until: SystemTime,
+    identity: Result<Arc<Identity>, Refusal>,
+}
+
+impl PresentedChain {
+    pub fn new(chain: Vec<CertificateDer<'static>>) -> Self {
+        Self { chain, verdict: ArcSwapOption::empty() }
+    }
+}
+
+impl ClientTrust {
+    /// Whether that changed anything.
+    pub fn replace(&self, authority: ClientCa) -> bool {
+        let changed = **self.0.load() != authority;
+        if changed {
+            self.0.store(Arc::new(authority));
+        }
+        changed
+    }
+
+    pub(super) fn authenticate(&self, presented: &PresentedChain) -> Result<Caller, Refusal> {
+        let (authority, now) = (self.0.load(), SystemTime::now());
+        let kept = presented.verdict.load();
+        let identity = match &*kept {
+            Some(kept) if Arc::ptr_eq(&kept.under, &authority) && now <= kept.until => {
+                kept.identity.clone()
+            }
+            _ => {
+                let verdict = Arc::new(verify(&authority, &presented.chain, now));
+                presented.verdict.store(Some(verdict.clone()));
+                verdict.identity.clone()
+            }
+        };
+        Ok(Caller::new(identity?, None))
+    }
+}
+
+fn verify(authority: &Arc<ClientCa>, chain: &[CertificateDer<'_>], now: SystemTime) -> Verdict {
+    let (until, identity) = match authority.verify(chain, now) {
+        Ok(client) => {
+            let user = User {
+                name: client.name().into(),
+                uid: client.uid().map(Into::into),
+                groups: client.groups().to_vec(),
+                extra: [(CREDENTIAL_ID.into(), vec![client.credential_id().into()])].into(),
+            };
+            (client.valid_until(), Ok(Identity::new(user)))
+        }
+        Err(error) => (now + REFUSAL_LIFETIME, Err(Refusal::unauthorized(error))),
+    };
+    Verdict { under: authority.clone(), until, identity }
+}

@@ -1,0 +1,96 @@
+//! Who is calling. Only this module's parent can make a `Caller`, so holding one is proof.
+
+use std::{
+    hash::{Hash, Hasher},
+    sync::{Arc, OnceLock},
+};
+
+use aws_lc_rs::digest::{Context, SHA256};
+use http::{HeaderMap, HeaderValue};
+use tenantgate_filters::user::{AUTHENTICATED, NAMESPACE_WRITERS, User};
+
+use crate::{status::Refusal, wire::impersonation};
+
+#[derive(Clone)]
+pub struct Caller {
+    identity: Arc<Identity>,
+    /// The `Authorization` header, when the API server itself takes it to mean this identity.
+    token: Option<HeaderValue>,
+}
+
+/// A user, with what is worth working out once for all their requests.
+pub struct Identity {
+    user: User,
+    digest: [u8; 32],
+    claimed_writers_group: bool,
+    headers: OnceLock<Result<HeaderMap, Refusal>>,
+}
+
+impl Caller {
+    pub(super) fn new(identity: Arc<Identity>, token: Option<HeaderValue>) -> Self {
+        // A forwarded token would bring back the group that was stripped.
+        Self { token: token.filter(|_| !identity.claimed_writers_group), identity }
+    }
+
+    pub fn identity(&self) -> &Arc<Identity> {
+        &self.identity
+    }
+
+    pub fn user(&self) -> &User {
+        &self.identity.user
+    }
+
+    pub fn token(&self) -> Option<&HeaderValue> {
+        self.token.as_ref()
+    }
+}
+
+impl Identity {
+    /// Adds the group that the API server gives to everyone whom it has authenticated.
+    pub(super) fn new(mut user: User) -> Arc<Self> {
+        let claimed_writers_group = user.in_group(NAMESPACE_WRITERS);
+        user.groups.retain(|group| group != NAMESPACE_WRITERS);
+        let unauthenticated = "system:unauthenticated";
+        let implied = if user.name == "system:anonymous" { unauthenticated } else { AUTHENTICATED };
+        if !user.in_group(implied) && !user.in_group(unauthenticated) {
+            user.groups.push(implied.into());
+        }
+        Arc::new(Self {
+            digest: digest(&user),
+            user,
+            claimed_writers_group,
+            headers: OnceLock::new(),
+        })
+    }
+
+    pub fn user(&self) -> &User {
+        &self.user
+    }
+
+    pub fn digest(&self) -> &[u8; 32] {
+        &self.digest
+    }
+
+    pub fn impersonation_headers(&self) -> Result<&HeaderMap, Refusal> {
+        let encode = || impersonation::encode(&self.user).map_err(Refusal::unauthorized);
+        self.headers.get_or_init(encode).as_ref().map_err(Clone::clone)
+    }
+}
+
+/// A cache key that nobody can make collide. `Hash` writes values so that none prefixes another.
+pub fn digest(value: &impl Hash) -> [u8; 32] {
+    struct Sha256(Context);
+    impl Hasher for Sha256 {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.update(bytes);
+        }
+        fn finish(&self) -> u64 {
+            unreachable!("only the whole digest is read")
+        }
+    }
+    let mut hasher = Sha256(Context::new(&SHA256));
+    value.hash(&mut hasher);
+    let mut digest = [0; 32];
+    digest.copy_from_slice(hasher.0.finish().as_ref());
+    digest
+}

@@ -1,0 +1,92 @@
+//! `kubectl --as`: the caller becomes another user if the API server would let them.
+
+use std::sync::Arc;
+
+use futures::{StreamExt, TryStreamExt};
+use tenantgate_controller::feed::Feed;
+use tenantgate_filters::{
+    request::Resource,
+    user::{User, service_account},
+};
+
+use super::{Caller, Identity};
+use crate::{
+    authz::Authorizer,
+    call::Authenticated,
+    middleware::{Middleware, Next},
+    status::{Outcome, Refusal},
+    wire::impersonation,
+};
+
+const REVIEWS_IN_FLIGHT: usize = 16;
+
+pub struct Impersonate {
+    pub feed: Feed,
+    pub authorizer: Arc<Authorizer>,
+}
+
+impl Middleware for Impersonate {
+    type In = Authenticated;
+    type Out = Authenticated;
+
+    async fn handle(&self, mut input: Authenticated, next: impl Next<Authenticated>) -> Outcome {
+        let wanted =
+            impersonation::decode(input.request.headers()).map_err(Refusal::bad_request)?;
+        if let Some(mut wanted) = wanted {
+            Box::pin(self.review(input.caller.identity(), &wanted)).await?;
+            if let Some((namespace, _)) = service_account(&wanted.name)
+                && wanted.groups.is_empty()
+            {
+                let all = "system:serviceaccounts";
+                wanted.groups = vec![all.into(), format!("{all}:{namespace}")];
+            }
+            input.caller = Caller::new(Identity::new(wanted), None);
+        }
+        next.run(input).await
+    }
+}
+
+impl Impersonate {
+    async fn review(&self, caller: &Identity, wanted: &User) -> Result<(), Refusal> {
+        let state = self.feed.latest();
+        let review = async |resource: Resource| match self
+            .authorizer
+            .allows(caller, "impersonate", &resource, &state)
+            .await?
+        {
+            true => Ok(()),
+            false => Err(Refusal::lacking(caller.user(), "impersonate", &resource)),
+        };
+        // In order, so that the refusal names the first part that is not allowed.
+        let reviews: Vec<_> = parts(wanted).into_iter().map(review).collect();
+        futures::stream::iter(reviews).buffered(REVIEWS_IN_FLIGHT).try_collect().await
+    }
+}
+
+/// What the API server checks the `impersonate` verb on, for each part of an identity.
+fn parts(user: &User) -> Vec<Resource> {
+    let core = |plural: &str, name: &str| Resource {
+        plural: plural.into(),
+        name: Some(name.into()),
+        ..Resource::default()
+    };
+    let newer = |plural, name| Resource {
+        group: "authentication.k8s.io".into(),
+        version: "v1".into(),
+        ..core(plural, name)
+    };
+    let mut parts = vec![match service_account(&user.name) {
+        Some((namespace, name)) => {
+            Resource { namespace: Some(namespace.into()), ..core("serviceaccounts", name) }
+        }
+        None => core("users", &user.name),
+    }];
+    parts.extend(user.groups.iter().map(|group| core("groups", group)));
+    for (key, values) in &user.extra {
+        let extra =
+            |value| Resource { subresource: Some(key.clone()), ..newer("userextras", value) };
+        parts.extend(values.iter().map(String::as_str).map(extra));
+    }
+    parts.extend(user.uid.as_deref().map(|uid| newer("uids", uid)));
+    parts
+}

@@ -1,0 +1,151 @@
+//! Where the serving certificate and the client CA come from, and keeping both current.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use anyhow::Context;
+use tenantgate_certs::{
+    client::ClientCa,
+    serving::{Issued, KeyPair, ServingCertificate, renew},
+};
+use tenantgate_controller::{
+    feed::{Feed, State},
+    secrets::{Entries, SharedSecret},
+};
+
+use crate::authn::ClientTrust;
+
+/// Holds the self-issued certificate and both keys.
+const KEYS_SECRET: &str = "tenantgate-serving";
+/// Holds only the CA, where other tools look for it, since people copy that Secret around.
+const CA_SECRET: &str = "capsule-proxy";
+const FILE_POLL: Duration = Duration::from_secs(1);
+const SECRET_POLL: Duration = Duration::from_secs(60);
+
+pub enum ServingSource {
+    Files { certificate: PathBuf, key: PathBuf },
+    SelfIssued { client: kube::Client, namespace: String, names: Vec<String> },
+}
+
+pub enum ClientCaSource {
+    File(PathBuf),
+    Cluster(Feed),
+}
+
+impl ServingSource {
+    pub async fn load(&self) -> anyhow::Result<KeyPair> {
+        match self {
+            Self::Files { certificate, key } => {
+                KeyPair::from_pem(&read(certificate).await?, &read(key).await?).with_context(|| {
+                    format!("cannot serve with {} and {}", certificate.display(), key.display())
+                })
+            }
+            Self::SelfIssued { client, namespace, names } => {
+                let secret = |name| SharedSecret::new(client.clone(), namespace, name);
+                let issued = issue(&secret(KEYS_SECRET), names).await?;
+                let public: Entries =
+                    ["ca.crt", "ca"].map(|key| (key.into(), issued.ca_cert.clone())).into();
+                if secret(CA_SECRET).settle(|_| anyhow::Ok(public.clone())).await?.is_none() {
+                    static SAID: std::sync::Once = std::sync::Once::new();
+                    SAID.call_once(|| {
+                        tracing::warn!(
+                            "the Secret {CA_SECRET} is not ours; our CA is in {KEYS_SECRET}"
+                        );
+                    });
+                }
+                Ok(KeyPair::from_pem(issued.cert.as_bytes(), issued.key.as_bytes())?)
+            }
+        }
+    }
+
+    pub async fn follow(self, served: Arc<ServingCertificate>) {
+        let period = if matches!(self, Self::Files { .. }) { FILE_POLL } else { SECRET_POLL };
+        let mut reloads = Reloads::new("serving certificate");
+        loop {
+            tokio::time::sleep(period).await;
+            reloads.report(self.load().await.map(|pair| served.replace(pair)));
+        }
+    }
+}
+
+impl ClientCaSource {
+    pub async fn load(&self) -> anyhow::Result<ClientCa> {
+        match self {
+            Self::File(path) => ClientCa::from_pem(&read(path).await?)
+                .with_context(|| format!("cannot use {} as the client CA", path.display())),
+            Self::Cluster(feed) => match &feed.latest().client_ca {
+                Some(bundle) => ClientCa::from_pem(bundle.as_bytes())
+                    .context("cannot use the cluster's client CA"),
+                // Such a cluster accepts no client certificate either.
+                None => Ok(ClientCa::default()),
+            },
+        }
+    }
+
+    pub async fn follow(self, trust: ClientTrust) {
+        let mut reloads = Reloads::new("client CA");
+        let mut seen = None;
+        loop {
+            match &self {
+                Self::File(_) => tokio::time::sleep(FILE_POLL).await,
+                Self::Cluster(feed) => {
+                    let changed = |state: &State| seen.as_ref() != Some(&state.client_ca);
+                    seen = Some(feed.wait_for(changed).await.client_ca.clone());
+                }
+            }
+            reloads.report(self.load().await.map(|authority| trust.replace(authority)));
+        }
+    }
+}
+
+async fn issue(secret: &SharedSecret, names: &[String]) -> anyhow::Result<Issued> {
+    const KEYS: [&str; 4] = ["ca.crt", "ca.key", "tls.crt", "tls.key"];
+    let unpack = |entries: &Entries| {
+        let [ca_cert, ca_key, cert, key] =
+            KEYS.map(|key| entries.get(key).cloned().unwrap_or_default());
+        Issued { ca_cert, ca_key, cert, key }
+    };
+    let revise = |stored: &Entries| {
+        anyhow::Ok(match renew(Some(&unpack(stored)), names, SystemTime::now())? {
+            Some(Issued { ca_cert, ca_key, cert, key }) => {
+                KEYS.map(String::from).into_iter().zip([ca_cert, ca_key, cert, key]).collect()
+            }
+            None => stored.clone(),
+        })
+    };
+    let stored = secret.settle(revise).await?;
+    Ok(unpack(&stored.with_context(|| format!("the Secret {KEYS_SECRET} exists and is not ours"))?))
+}
+
+async fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    tokio::fs::read(path).await.with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Logs each change, and each failure once. What was loaded last stays in force.
+struct Reloads {
+    what: &'static str,
+    last_failure: Option<String>,
+}
+
+impl Reloads {
+    fn new(what: &'static str) -> Self {
+        Self { what, last_failure: None }
+    }
+
+    fn report(&mut self, changed: anyhow::Result<bool>) {
+        let failure = changed.as_ref().err().map(|error| format!("{error:#}"));
+        match &failure {
+            None if changed.is_ok_and(|changed| changed) => {
+                tracing::info!("loaded a new {}", self.what)
+            }
+            Some(cause) if failure != self.last_failure => {
+                tracing::warn!("keeping the {}: {cause}", self.what)
+            }
+            _ => {}
+        }
+        self.last_failure = failure;
+    }
+}

@@ -1,0 +1,99 @@
+//! The plain HTTP ports: liveness, readiness and metrics.
+
+use std::{convert::Infallible, sync::Arc};
+
+use arc_swap::ArcSwap;
+use http::{HeaderValue, StatusCode, header::CONTENT_TYPE};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tenantgate_controller::feed::Feed;
+use tokio::net::TcpListener;
+
+use super::listen;
+use crate::{
+    body::{self, Response},
+    observe::Metrics,
+};
+
+/// What the process is doing, which decides whether it should be sent requests.
+pub enum Phase {
+    Starting(&'static str),
+    Syncing(Feed),
+    /// Ready while this feed is in step.
+    Serving(Feed),
+    Draining,
+}
+
+#[derive(Clone)]
+pub struct Readiness(Arc<ArcSwap<Phase>>);
+
+impl Readiness {
+    pub fn new(phase: Phase) -> Self {
+        Self(Arc::new(ArcSwap::from_pointee(phase)))
+    }
+
+    pub fn enter(&self, phase: Phase) {
+        self.0.store(Arc::new(phase));
+    }
+
+    fn check(&self) -> Result<(), String> {
+        match &**self.0.load() {
+            Phase::Starting(step) => Err(format!("starting: {step}")),
+            Phase::Syncing(feed) => match feed.latest().in_step() {
+                Ok(()) => Err("starting: installing the roles".into()),
+                Err(stale) => Err(stale.to_string()),
+            },
+            Phase::Serving(feed) => feed.latest().in_step().map_err(|stale| stale.to_string()),
+            Phase::Draining => Err("shutting down".into()),
+        }
+    }
+}
+
+pub async fn serve_health(listener: TcpListener, readiness: Readiness) {
+    serve(listener, move |path| match path {
+        "/healthz" => Some(Ok("ok".into())),
+        "/readyz" => Some(readiness.check().map(|()| "ok".into())),
+        _ => None,
+    })
+    .await;
+}
+
+pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>) {
+    let page = move |path: &str| {
+        (path == "/metrics").then(|| metrics.render().map_err(|it| it.to_string()))
+    };
+    serve(listener, page).await;
+}
+
+/// `page` gives a path's text, the reason why it is unavailable, or `None` for an unknown path.
+async fn serve<P>(listener: TcpListener, page: P)
+where
+    P: Fn(&str) -> Option<Result<String, String>> + Clone + Send + Sync + 'static,
+{
+    loop {
+        let (stream, _) = listen::accept(&listener).await;
+        let page = page.clone();
+        let service = service_fn(move |request: http::Request<_>| {
+            std::future::ready(Ok::<_, Infallible>(text(page(
+                request.uri().path().trim_end_matches('/'),
+            ))))
+        });
+        let mut builder = http1::Builder::new();
+        tokio::spawn(
+            builder.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service),
+        );
+    }
+}
+
+fn text(page: Option<Result<String, String>>) -> Response {
+    let (status, text) = match page {
+        Some(Ok(text)) => (StatusCode::OK, text),
+        Some(Err(reason)) => (StatusCode::SERVICE_UNAVAILABLE, reason),
+        None => (StatusCode::NOT_FOUND, "not found".into()),
+    };
+    let mut response = Response::new(body::full(text));
+    *response.status_mut() = status;
+    let plain = HeaderValue::from_static("text/plain; version=0.0.4; charset=utf-8");
+    response.headers_mut().insert(CONTENT_TYPE, plain);
+    response
+}

@@ -1,0 +1,115 @@
+//! The way to the API server: two pools of HTTP/1.1 connections, and who each request is sent as.
+//!
+//! A request has its connection to itself, so a client that stops reading delays no other.
+
+mod connect;
+mod credential;
+mod forward;
+
+use std::{sync::Arc, time::Duration};
+
+use http::{HeaderValue, Uri, Version, header::AUTHORIZATION, uri::PathAndQuery};
+use tenantgate_filters::{user::NAMESPACE_WRITERS, view::Permit};
+use tower::BoxError;
+
+pub use self::forward::Forward;
+use self::{connect::Pool, credential::OwnToken};
+use crate::{
+    authn::Caller,
+    body::{self, Request, Response},
+    status::{Outcome, Refusal},
+    wire::{headers, impersonation},
+};
+
+const REVIEW_LIMIT: Duration = Duration::from_secs(10);
+const USER_AGENT: &str = concat!("tenantgate/", env!("CARGO_PKG_VERSION"));
+
+pub struct Upstream {
+    server: Uri,
+    /// Carries no certificate of ours, which would win over a caller's token.
+    bare: Pool,
+    own: Pool,
+    own_token: OwnToken,
+}
+
+#[derive(Clone, Copy)]
+pub enum Sender<'a> {
+    Caller(&'a Caller),
+    /// The caller with the right to write namespaces, for a write that admission has passed.
+    NamespaceWriter(&'a Caller),
+    Ourselves(Permit),
+}
+
+impl Upstream {
+    pub fn new(config: &kube::Config) -> anyhow::Result<Arc<Self>> {
+        let (bare, own) = connect::pools(config)?;
+        let own_token = OwnToken::new(config)?;
+        Ok(Arc::new(Self { server: config.cluster_url.clone(), bare, own, own_token }))
+    }
+
+    /// A client for what we do under our own name, on the same connections and credentials.
+    pub fn client(self: &Arc<Self>) -> kube::Client {
+        let upstream = self.clone();
+        let service = tower::service_fn(move |request: http::Request<kube::client::Body>| {
+            let upstream = upstream.clone();
+            async move {
+                let (mut head, content) = request.into_parts();
+                head.headers.insert(http::header::USER_AGENT, HeaderValue::from_static(USER_AGENT));
+                let content = body::full(content.collect_bytes().await?);
+                upstream.with_own_credential(Request::from_parts(head, content)).await
+            }
+        });
+        kube::Client::new(service, "default")
+    }
+
+    pub async fn send(&self, sender: Sender<'_>, mut request: Request) -> Outcome {
+        let headers = request.headers_mut();
+        headers::strip_identity(headers);
+        let answer = match sender {
+            Sender::Caller(caller) if let Some(token) = caller.token() => {
+                headers.insert(AUTHORIZATION, token.clone());
+                self.through(&self.bare, request).await
+            }
+            Sender::Caller(caller) | Sender::NamespaceWriter(caller) => {
+                for (name, value) in caller.identity().impersonation_headers()? {
+                    headers.append(name, value.clone());
+                }
+                if matches!(sender, Sender::NamespaceWriter(_)) {
+                    headers
+                        .append(impersonation::GROUP, HeaderValue::from_static(NAMESPACE_WRITERS));
+                }
+                self.with_own_credential(request).await
+            }
+            Sender::Ourselves(_permit) => self.with_own_credential(request).await,
+        };
+        answer.map_err(|error| Refusal::bad_gateway(&*error))
+    }
+
+    async fn with_own_credential(&self, mut request: Request) -> Result<Response, BoxError> {
+        if let Some(token) = self.own_token.header().await? {
+            request.headers_mut().insert(AUTHORIZATION, token);
+        }
+        self.through(&self.own, request).await
+    }
+
+    async fn through(&self, pool: &Pool, mut request: Request) -> Result<Response, BoxError> {
+        let target = request.uri().path_and_query().ok_or("the request has no path")?;
+        let mut parts = self.server.clone().into_parts();
+        // The server's URL may have a path of its own, as behind Rancher.
+        parts.path_and_query = Some(match self.server.path().trim_end_matches('/') {
+            "" => target.clone(),
+            prefix => PathAndQuery::try_from(format!("{prefix}{target}"))?,
+        });
+        *request.uri_mut() = Uri::from_parts(parts)?;
+        *request.version_mut() = Version::HTTP_11;
+        Ok(pool.request(request).await?.map(body::boxed))
+    }
+}
+
+/// Bounds a question that a request waits on.
+pub async fn within_review_limit<T>(
+    question: impl Future<Output = kube::Result<T>>,
+) -> Result<T, Refusal> {
+    let answer = tokio::time::timeout(REVIEW_LIMIT, question).await;
+    Ok(answer.map_err(|_| Refusal::timeout("the API server did not answer a review in time"))??)
+}

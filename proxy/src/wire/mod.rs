@@ -1,0 +1,11 @@
+//! The formats that Kubernetes puts on the wire. Nothing here decides or does I/O.
+
+pub mod accept;
+pub mod continue_token;
+pub mod event;
+pub mod headers;
+pub mod impersonation;
+pub mod item;
+pub mod page;
+mod protobuf;
+pub mod write;
