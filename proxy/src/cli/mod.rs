@@ -1,8 +1,13 @@
 //! The command line: with no subcommand, it serves.
 
+mod cluster;
 mod crds;
+mod essentials;
 mod flags;
+mod layers;
 mod serve;
+mod start;
+mod tls;
 
 use std::process::ExitCode;
 

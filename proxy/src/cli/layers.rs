@@ -1,0 +1,57 @@
+//! Makes each layer of the stack out of the flags and the parts that have started.
+
+use std::sync::Arc;
+
+use tenantgate_controller::{discovery::Discovery, feed::Feed, ledger::Ledger};
+use tenantgate_filters::user::Principal;
+
+use super::flags::Flags;
+use crate::{
+    admission::Admission,
+    authn::{Authenticate, ClientTrust, Impersonate, Method, TokenReviewer},
+    authz::Authorizer,
+    classify::Classify,
+    confine::Confine,
+    observe::{Metrics, Observe},
+    stack::Layers,
+    upstream::{Forward, Upstream},
+    view::Views,
+};
+
+pub fn layers(
+    flags: &Flags,
+    upstream: Arc<Upstream>,
+    metrics: Arc<Metrics>,
+    feed: &Feed,
+    trust: ClientTrust,
+) -> Layers {
+    let client = upstream.client();
+    let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
+        .chain(flags.ignored_username.iter().cloned().map(Principal::User));
+    let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
+    Layers {
+        observe: Observe { metrics },
+        authenticate: Authenticate {
+            methods: vec![Method::TlsCertificate, Method::BearerToken],
+            trust,
+            tokens: TokenReviewer::new(client.clone()),
+        },
+        impersonate: Impersonate { feed: feed.clone(), authorizer: authorizer.clone() },
+        classify: Classify { feed: feed.clone(), authorizer: authorizer.clone() },
+        confine: Confine { feed: feed.clone(), authorizer: authorizer.clone() },
+        views: Views {
+            feed: feed.clone(),
+            discovery: Discovery::new(client.clone()),
+            authorizer: authorizer.clone(),
+            upstream: upstream.clone(),
+        },
+        admission: Admission {
+            ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
+            client,
+            feed: feed.clone(),
+            authorizer,
+            upstream: upstream.clone(),
+        },
+        forward: Forward(upstream),
+    }
+}
