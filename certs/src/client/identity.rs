@@ -2,12 +2,11 @@
 
 use std::time::SystemTime;
 
-use aws_lc_rs::digest::{SHA256, digest};
 use x509_parser::asn1_rs::{Oid, oid};
 use x509_parser::oid_registry::{OID_X509_COMMON_NAME, OID_X509_ORGANIZATION_NAME};
 
 use super::ClientError;
-use crate::x509::Certificate;
+use crate::x509::{Certificate, fingerprint};
 
 /// Proof that [`ClientCa::verify`](super::ClientCa::verify) accepted a chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,13 +52,11 @@ impl VerifiedClient {
             [uid] if !uid.is_empty() => Some(uid.to_owned()),
             _ => return Err(ClientError::BadUid),
         };
-        let hash = digest(&SHA256, &leaf.der);
-        let hex: String = hash.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
         Ok(Self {
             name: name.ok_or(ClientError::NoCommonName)?.to_owned(),
             groups: subject.values(&OID_X509_ORGANIZATION_NAME).map(String::from).collect(),
             uid,
-            credential_id: format!("X509SHA256={hex}"),
+            credential_id: format!("X509SHA256={}", fingerprint(&leaf.der)),
             valid_until,
         })
     }

@@ -9,6 +9,7 @@ pub(crate) mod subject;
 
 use std::time::SystemTime;
 
+use aws_lc_rs::digest::{SHA256, digest};
 use x509_parser::asn1_rs::{Any, Class, FromDer, Tag};
 use x509_parser::certificate::X509Certificate;
 
@@ -78,6 +79,11 @@ impl Certificate {
     pub fn may_sign(&self) -> bool {
         (self.extensions.is_ca || !self.is_v3) && !self.extensions.forbids_signing
     }
+}
+
+/// The SHA-256 of a certificate, in hexadecimal.
+pub(crate) fn fingerprint(der: &[u8]) -> String {
+    digest(&SHA256, der).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Parses a certificate without judging what it says.

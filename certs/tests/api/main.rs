@@ -8,3 +8,4 @@ mod identity;
 mod openssl;
 mod renewal;
 mod verdicts;
+mod xfcc;

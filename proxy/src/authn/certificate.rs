@@ -10,7 +10,7 @@ use rustls::pki_types::CertificateDer;
 use tenantgate_certs::client::ClientCa;
 use tenantgate_filters::user::User;
 
-use super::{Caller, Identity};
+use super::{Caller, Identity, identity::Proof};
 use crate::status::Refusal;
 
 const CREDENTIAL_ID: &str = "authentication.kubernetes.io/credential-id";
@@ -62,7 +62,7 @@ impl ClientTrust {
                 verdict.identity.clone()
             }
         };
-        Ok(Caller::new(identity?, None))
+        Ok(Caller::new(identity?, Proof::Certificate))
     }
 }
 

@@ -16,6 +16,14 @@ pub struct Caller {
     identity: Arc<Identity>,
     /// The `Authorization` header, when the API server itself takes it to mean this identity.
     token: Option<HeaderValue>,
+    proof: Proof,
+}
+
+/// What convinced us.
+#[derive(Clone)]
+pub(super) enum Proof {
+    Certificate,
+    Token,
 }
 
 /// A user, with what is worth working out once for all their requests.
@@ -27,9 +35,27 @@ pub struct Identity {
 }
 
 impl Caller {
-    pub(super) fn new(identity: Arc<Identity>, token: Option<HeaderValue>) -> Self {
+    pub(super) fn new(identity: Arc<Identity>, proof: Proof) -> Self {
+        Self { identity, token: None, proof }
+    }
+
+    /// A caller whose token the API server has vouched for.
+    pub(super) fn reviewed(identity: Arc<Identity>, token: HeaderValue) -> Self {
         // A forwarded token would bring back the group that was stripped.
-        Self { token: token.filter(|_| !identity.claimed_writers_group), identity }
+        let token = Some(token).filter(|_| !identity.claimed_writers_group);
+        Self { identity, token, proof: Proof::Token }
+    }
+
+    pub(super) fn acting_as(self, identity: Arc<Identity>) -> Self {
+        Self::new(identity, self.proof)
+    }
+
+    /// How the real caller was authenticated; `--as` does not change it.
+    pub fn method(&self) -> &'static str {
+        match self.proof {
+            Proof::Certificate => "certificate",
+            Proof::Token => "token",
+        }
     }
 
     pub fn identity(&self) -> &Arc<Identity> {

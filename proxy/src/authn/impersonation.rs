@@ -9,7 +9,7 @@ use tenantgate_filters::{
     user::{User, service_account},
 };
 
-use super::{Caller, Identity};
+use super::Identity;
 use crate::{
     authz::Authorizer,
     call::Authenticated,
@@ -23,6 +23,8 @@ const REVIEWS_IN_FLIGHT: usize = 16;
 pub struct Impersonate {
     pub feed: Feed,
     pub authorizer: Arc<Authorizer>,
+    /// Lets everyone become anyone.
+    pub skip_review: bool,
 }
 
 impl Middleware for Impersonate {
@@ -33,14 +35,16 @@ impl Middleware for Impersonate {
         let wanted =
             impersonation::decode(input.request.headers()).map_err(Refusal::bad_request)?;
         if let Some(mut wanted) = wanted {
-            Box::pin(self.review(input.caller.identity(), &wanted)).await?;
+            if !self.skip_review {
+                Box::pin(self.review(input.caller.identity(), &wanted)).await?;
+            }
             if let Some((namespace, _)) = service_account(&wanted.name)
                 && wanted.groups.is_empty()
             {
                 let all = "system:serviceaccounts";
                 wanted.groups = vec![all.into(), format!("{all}:{namespace}")];
             }
-            input.caller = Caller::new(Identity::new(wanted), None);
+            input.caller = input.caller.acting_as(Identity::new(wanted));
         }
         next.run(input).await
     }

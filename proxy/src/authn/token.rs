@@ -53,7 +53,7 @@ impl TokenReviewer {
         // Boxed, so that a request that finds its token remembered does not carry this future.
         let review = async { Box::pin(self.review(token)).await };
         let identity = self.accepted.try_get_with(digest(&token), review).await;
-        Ok(Caller::new(identity.map_err(|refusal| (*refusal).clone())?, Some(bearer.0.clone())))
+        Ok(Caller::reviewed(identity.map_err(|refusal| (*refusal).clone())?, bearer.0.clone()))
     }
 
     async fn review(&self, token: &str) -> Result<Arc<Identity>, Refusal> {

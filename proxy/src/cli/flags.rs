@@ -4,6 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::Args;
 
+use super::authn::AuthnFlags;
 use crate::server::listen::Address;
 
 #[derive(Args)]
@@ -48,9 +49,6 @@ pub struct Flags {
     /// More host names or addresses for the self-issued certificate
     #[arg(long, value_name = "HOSTS", value_delimiter = ',')]
     pub additional_sans: Vec<String>,
-    /// The CA of client certificates [default: the cluster's own]
-    #[arg(long, value_name = "FILE")]
-    pub client_ca_file: Option<PathBuf>,
 
     /// Groups whose members pass through unfiltered
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
@@ -58,4 +56,7 @@ pub struct Flags {
     /// Users who pass through unfiltered
     #[arg(long, value_name = "USERS", value_delimiter = ',')]
     pub ignored_username: Vec<String>,
+
+    #[command(flatten)]
+    pub authn: AuthnFlags,
 }

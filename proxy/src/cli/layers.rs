@@ -8,7 +8,7 @@ use tenantgate_filters::user::Principal;
 use super::flags::Flags;
 use crate::{
     admission::Admission,
-    authn::{Authenticate, ClientTrust, Impersonate, Method, TokenReviewer},
+    authn::ClientTrust,
     authz::Authorizer,
     classify::Classify,
     confine::Confine,
@@ -24,19 +24,17 @@ pub fn layers(
     metrics: Arc<Metrics>,
     feed: &Feed,
     trust: ClientTrust,
-) -> Layers {
+) -> anyhow::Result<Layers> {
     let client = upstream.client();
     let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
         .chain(flags.ignored_username.iter().cloned().map(Principal::User));
     let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
-    Layers {
+    let authn =
+        flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, false)?;
+    Ok(Layers {
         observe: Observe { metrics },
-        authenticate: Authenticate {
-            methods: vec![Method::TlsCertificate, Method::BearerToken],
-            trust,
-            tokens: TokenReviewer::new(client.clone()),
-        },
-        impersonate: Impersonate { feed: feed.clone(), authorizer: authorizer.clone() },
+        authenticate: authn.authenticate,
+        impersonate: authn.impersonate,
         classify: Classify { feed: feed.clone(), authorizer: authorizer.clone() },
         confine: Confine { feed: feed.clone(), authorizer: authorizer.clone() },
         views: Views {
@@ -53,5 +51,5 @@ pub fn layers(
             upstream: upstream.clone(),
         },
         forward: Forward(upstream),
-    }
+    })
 }

@@ -41,7 +41,8 @@ pub async fn start(
     let certificate = Arc::new(ServingCertificate::new(source.load().await?));
     essentials.spawn("certificate reloader", source.follow(certificate.clone()));
 
-    let options = FeedOptions { configuration_name, client_ca: flags.client_ca_file.is_none() };
+    let options =
+        FeedOptions { configuration_name, client_ca: flags.authn.client_ca_file.is_none() };
     let (feed, filling) = Feed::new(client.clone(), &options);
     essentials.spawn("index feed", filling);
     readiness.enter(Phase::Syncing(feed.clone()));
@@ -52,13 +53,14 @@ pub async fn start(
 
     let trust = ClientTrust::default();
     let source = flags
+        .authn
         .client_ca_file
         .clone()
         .map_or(ClientCaSource::Cluster(feed.clone()), ClientCaSource::File);
     trust.replace(source.load().await?);
     essentials.spawn("client CA reloader", source.follow(trust.clone()));
 
-    let layers = layers(flags, upstream, metrics, &feed, trust);
+    let layers = layers(flags, upstream, metrics, &feed, trust)?;
     readiness.enter(Phase::Serving(feed));
     Ok(Server {
         stack: stack::build(layers),
