@@ -15,6 +15,7 @@ use crate::{
 
 /// What the requests of one client connection share.
 pub struct Connection {
+    pub peer: IpAddr,
     pub peer_header: HeaderValue,
     pub certificates: Option<PresentedChain>,
 }
@@ -43,6 +44,7 @@ impl Connection {
     pub fn new(peer: IpAddr, certificates: Option<&[CertificateDer<'static>]>) -> Self {
         let peer = peer.to_canonical();
         Self {
+            peer,
             peer_header: HeaderValue::try_from(peer.to_string())
                 .expect("an IP address is visible ASCII"),
             certificates: certificates.map(|chain| PresentedChain::new(chain.to_vec())),

@@ -4,7 +4,7 @@ use tower::{ServiceBuilder, util::BoxCloneSyncService};
 
 use crate::{
     admission::Admission,
-    authn::{Authenticate, Impersonate},
+    authn::{Authenticate, CheckSource, Impersonate},
     body::Response,
     call::Inbound,
     classify::Classify,
@@ -20,6 +20,7 @@ pub type Stack = BoxCloneSyncService<Inbound, Response, Refusal>;
 
 pub struct Layers {
     pub observe: Observe,
+    pub check_source: CheckSource,
     pub authenticate: Authenticate,
     pub impersonate: Impersonate,
     pub classify: Classify,
@@ -33,6 +34,8 @@ pub fn build(layers: Layers) -> Stack {
     let stack = ServiceBuilder::new()
         // First, so that it sees every refusal.
         .layer(layer(layers.observe))
+        // Before authentication, which believes a forwarded certificate from any peer that it sees.
+        .layer(layer(layers.check_source))
         .layer(layer(layers.authenticate))
         // From here on, the caller is the user whom `--as` names.
         .layer(layer(layers.impersonate))

@@ -1,6 +1,6 @@
 //! The one place that makes a Kubernetes `Status` out of an error.
 
-use std::{error::Error, fmt::Display};
+use std::{error::Error, fmt::Display, time::Duration};
 
 use http::{StatusCode, header::RETRY_AFTER};
 use kube::core::{Status, response::StatusDetails};
@@ -73,6 +73,12 @@ impl Refusal {
 
     pub fn too_large(message: impl Display) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "RequestEntityTooLarge", message)
+    }
+
+    pub fn too_many_requests(message: impl Display, wait: Duration) -> Self {
+        let mut refusal = Self::new(StatusCode::TOO_MANY_REQUESTS, "TooManyRequests", message);
+        refusal.details().retry_after_seconds = (wait.as_secs_f64().ceil() as u32).max(1);
+        refusal
     }
 
     pub fn internal(message: impl Display) -> Self {

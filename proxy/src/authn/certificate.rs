@@ -10,10 +10,12 @@ use rustls::pki_types::CertificateDer;
 use tenantgate_certs::client::ClientCa;
 use tenantgate_filters::user::User;
 
-use super::{Caller, Identity, identity::Proof};
+use super::{
+    Caller, Identity,
+    identity::{CREDENTIAL_ID, Proof},
+};
 use crate::status::Refusal;
 
-const CREDENTIAL_ID: &str = "authentication.kubernetes.io/credential-id";
 /// A refusal is looked at again after this, since a certificate can become valid.
 const REFUSAL_LIFETIME: Duration = Duration::from_secs(1);
 
@@ -37,6 +39,12 @@ impl PresentedChain {
     pub fn new(chain: Vec<CertificateDer<'static>>) -> Self {
         Self { chain, verdict: ArcSwapOption::empty() }
     }
+
+    /// Roughly the bytes that it holds.
+    pub(super) fn weight(&self) -> u32 {
+        let bytes: usize = self.chain.iter().map(|der| der.len()).sum();
+        u32::try_from(size_of::<Self>() + size_of::<Verdict>() + bytes).unwrap_or(u32::MAX)
+    }
 }
 
 impl ClientTrust {
@@ -49,7 +57,11 @@ impl ClientTrust {
         changed
     }
 
-    pub(super) fn authenticate(&self, presented: &PresentedChain) -> Result<Caller, Refusal> {
+    pub(super) fn authenticate(
+        &self,
+        presented: &PresentedChain,
+        proof: Proof,
+    ) -> Result<Caller, Refusal> {
         let (authority, now) = (self.0.load(), SystemTime::now());
         let kept = presented.verdict.load();
         let identity = match &*kept {
@@ -62,7 +74,7 @@ impl ClientTrust {
                 verdict.identity.clone()
             }
         };
-        Ok(Caller::new(identity?, Proof::Certificate))
+        Ok(Caller::new(identity?, proof))
     }
 }
 

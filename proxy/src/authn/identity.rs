@@ -11,6 +11,9 @@ use tenantgate_filters::user::{AUTHENTICATED, NAMESPACE_WRITERS, User};
 
 use crate::{status::Refusal, wire::impersonation};
 
+/// The extra that tells the audit log which certificate or token was used.
+pub(super) const CREDENTIAL_ID: &str = "authentication.kubernetes.io/credential-id";
+
 #[derive(Clone)]
 pub struct Caller {
     identity: Arc<Identity>,
@@ -24,6 +27,8 @@ pub struct Caller {
 pub(super) enum Proof {
     Certificate,
     Token,
+    Oidc,
+    Xfcc,
 }
 
 /// A user, with what is worth working out once for all their requests.
@@ -55,6 +60,8 @@ impl Caller {
         match self.proof {
             Proof::Certificate => "certificate",
             Proof::Token => "token",
+            Proof::Oidc => "oidc",
+            Proof::Xfcc => "xfcc",
         }
     }
 

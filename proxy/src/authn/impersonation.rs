@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures::{StreamExt, TryStreamExt};
+use regex::Regex;
 use tenantgate_controller::feed::Feed;
 use tenantgate_filters::{
     request::Resource,
@@ -23,8 +24,15 @@ const REVIEWS_IN_FLIGHT: usize = 16;
 pub struct Impersonate {
     pub feed: Feed,
     pub authorizer: Arc<Authorizer>,
+    pub groups: GroupFilter,
     /// Lets everyone become anyone.
     pub skip_review: bool,
+}
+
+/// Which of the requested groups are kept. The rest are neither reviewed nor impersonated.
+pub struct GroupFilter {
+    pub matching: Option<Regex>,
+    pub ignored: Vec<String>,
 }
 
 impl Middleware for Impersonate {
@@ -35,10 +43,11 @@ impl Middleware for Impersonate {
         let wanted =
             impersonation::decode(input.request.headers()).map_err(Refusal::bad_request)?;
         if let Some(mut wanted) = wanted {
+            wanted.groups.retain(|group| self.groups.keeps(group));
             if !self.skip_review {
                 Box::pin(self.review(input.caller.identity(), &wanted)).await?;
             }
-            if let Some((namespace, _)) = service_account(&wanted.name)
+            if let Some((namespace, _)) = valid_service_account(&wanted.name)
                 && wanted.groups.is_empty()
             {
                 let all = "system:serviceaccounts";
@@ -67,6 +76,29 @@ impl Impersonate {
     }
 }
 
+impl GroupFilter {
+    fn keeps(&self, group: &str) -> bool {
+        self.matching.as_ref().is_none_or(|pattern| pattern.is_match(group))
+            && !self.ignored.iter().any(|ignored| ignored == group)
+    }
+}
+
+/// The API server takes a name that no ServiceAccount could have for a plain user's, which the
+/// right to impersonate a namespace's ServiceAccounts does not cover.
+fn valid_service_account(user_name: &str) -> Option<(&str, &str)> {
+    let is_label = |label: &str| {
+        label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+            && !label.is_empty()
+            && label.trim_matches('-') == label
+    };
+    service_account(user_name).filter(|(namespace, name)| {
+        namespace.len() <= 63
+            && is_label(namespace)
+            && name.len() <= 253
+            && name.split('.').all(is_label)
+    })
+}
+
 /// What the API server checks the `impersonate` verb on, for each part of an identity.
 fn parts(user: &User) -> Vec<Resource> {
     let core = |plural: &str, name: &str| Resource {
@@ -79,7 +111,7 @@ fn parts(user: &User) -> Vec<Resource> {
         version: "v1".into(),
         ..core(plural, name)
     };
-    let mut parts = vec![match service_account(&user.name) {
+    let mut parts = vec![match valid_service_account(&user.name) {
         Some((namespace, name)) => {
             Resource { namespace: Some(namespace.into()), ..core("serviceaccounts", name) }
         }

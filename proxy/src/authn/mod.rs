@@ -1,16 +1,28 @@
 //! Establishes who is calling, by the first method that succeeds.
 
+mod bearer;
 mod certificate;
+mod failures;
+mod forwarded;
 mod identity;
 mod impersonation;
+pub mod oidc;
+mod source;
 mod token;
 
 use http::{HeaderMap, StatusCode};
 
+use self::{
+    bearer::Bearer,
+    failures::Source,
+    oidc::{Oidc, Origin},
+};
 pub use self::{
     certificate::{ClientTrust, PresentedChain},
+    forwarded::ForwardedCertificates,
     identity::{Caller, Identity, digest},
-    impersonation::Impersonate,
+    impersonation::{GroupFilter, Impersonate},
+    source::CheckSource,
     token::TokenReviewer,
 };
 use crate::{
@@ -19,15 +31,22 @@ use crate::{
     status::{Outcome, Refusal},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "verbatim")]
 pub enum Method {
+    #[value(name = "TLSCertificate")]
     TlsCertificate,
     BearerToken,
+    XForwardedClientCert,
 }
 
 pub struct Authenticate {
     pub methods: Vec<Method>,
+    /// Whether [`CheckSource`] admits only trusted proxies.
+    pub behind_proxies: bool,
     pub trust: ClientTrust,
+    pub forwarded: ForwardedCertificates,
+    pub oidc: Option<Oidc>,
     pub tokens: TokenReviewer,
 }
 
@@ -48,12 +67,28 @@ impl Authenticate {
         headers: &mut HeaderMap,
         connection: &Connection,
     ) -> Result<Caller, Refusal> {
-        let bearer = token::take_bearer(headers);
+        // Credentials leave the request here, whichever method ends up being used.
+        let (bearer, claim) = (Bearer::take(headers), self.forwarded.take(headers));
+        let relayed = self.behind_proxies && (claim.is_some() || source::was_relayed(headers));
         let mut failures = Vec::new();
         for method in &self.methods {
-            let attempt = match (method, &connection.certificates, &bearer) {
-                (Method::TlsCertificate, Some(chain), _) => self.trust.authenticate(chain),
-                (Method::BearerToken, _, Some(bearer)) => self.tokens.authenticate(bearer).await,
+            let attempt = match method {
+                Method::TlsCertificate if let Some(chain) = &connection.certificates => {
+                    match relayed {
+                        true => Err(Refusal::unauthorized(
+                            "the request was relayed, so the connection's certificate is the \
+                             proxy's and not the user's",
+                        )),
+                        false => self.trust.authenticate(chain, identity::Proof::Certificate),
+                    }
+                }
+                Method::BearerToken if let Some(bearer) = &bearer => match bearer {
+                    Ok(bearer) => self.by_token(bearer, Source::of(connection.peer, headers)).await,
+                    Err(malformed) => Err(Refusal::unauthorized(malformed)),
+                },
+                Method::XForwardedClientCert if let Some(claim) = &claim => {
+                    self.forwarded.authenticate(claim, &self.trust).await
+                }
                 _ => continue,
             };
             match attempt {
@@ -61,14 +96,35 @@ impl Authenticate {
                 Err(refusal) => failures.push(refusal),
             }
         }
-        // A credential that could not be checked is not a bad one, which a client would discard.
-        if let Some(outage) = failures.iter().find(|it| it.code() != StatusCode::UNAUTHORIZED) {
-            return Err(outage.clone());
-        }
-        let causes: Vec<_> = failures.iter().map(ToString::to_string).collect();
-        Err(Refusal::unauthorized(match causes.as_slice() {
-            [] => "Unauthorized: the request carries no credential of an accepted type".into(),
-            causes => format!("Unauthorized: {}", causes.join("; ")),
-        }))
+        Err(explain(&failures))
     }
+
+    async fn by_token(&self, bearer: &Bearer, source: Source) -> Result<Caller, Refusal> {
+        let Some(oidc) = &self.oidc else { return self.tokens.authenticate(bearer, source).await };
+        if let Some(caller) = oidc.recall(bearer.token()).await {
+            return Ok(caller);
+        }
+        match oidc.origin(bearer.token()) {
+            // Final: a second opinion would undo our rules, and might name another user.
+            Origin::Ours => Box::pin(oidc.authenticate(bearer.token())).await,
+            Origin::OtherAudience | Origin::Unclear => {
+                let caller = self.tokens.authenticate(bearer, source).await?;
+                oidc::refuse_reserved(caller.user())?;
+                Ok(caller)
+            }
+            Origin::Foreign => self.tokens.authenticate(bearer, source).await,
+        }
+    }
+}
+
+fn explain(failures: &[Refusal]) -> Refusal {
+    // A credential that could not be checked is not a bad one, which a client would discard.
+    if let Some(unchecked) = failures.iter().find(|it| it.code() != StatusCode::UNAUTHORIZED) {
+        return unchecked.clone();
+    }
+    let causes: Vec<_> = failures.iter().map(ToString::to_string).collect();
+    Refusal::unauthorized(match causes.as_slice() {
+        [] => "Unauthorized: the request carries no credential of an accepted type".into(),
+        causes => format!("Unauthorized: {}", causes.join("; ")),
+    })
 }

@@ -1,70 +1,97 @@
-//! Bearer tokens, vouched for by the API server and remembered briefly under their hash.
+//! Bearer tokens, judged by the API server and remembered briefly under their hash.
 
 use std::{sync::Arc, time::Duration};
 
-use http::{HeaderMap, HeaderValue, header::AUTHORIZATION};
 use k8s_openapi::api::authentication::v1::{TokenReview, TokenReviewSpec, TokenReviewStatus};
 use kube::{Api, Client, api::PostParams};
 use moka::future::Cache;
 use tenantgate_filters::user::User;
 
-use super::{Caller, Identity, digest};
+use super::{
+    Caller, Identity,
+    bearer::Bearer,
+    digest,
+    failures::{FailureCap, Source},
+};
 use crate::{status::Refusal, upstream::within_review_limit};
 
 /// As long as the API server itself remembers a token.
 const ACCEPTED_LIFETIME: Duration = Duration::from_secs(10);
-const REMEMBERED_TOKENS: u64 = 20_000;
+const REJECTED_LIFETIME: Duration = Duration::from_secs(5);
+const FAMILIAR_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct TokenReviewer {
     reviews: Api<TokenReview>,
     accepted: Cache<[u8; 32], Arc<Identity>>,
-}
-
-/// An `Authorization` header that holds a bearer token.
-pub(super) struct Bearer(HeaderValue);
-
-/// Removes the credential from the headers, whichever method ends up being used.
-pub(super) fn take_bearer(headers: &mut HeaderMap) -> Option<Bearer> {
-    let mut header = headers.remove(AUTHORIZATION)?;
-    header.set_sensitive(true);
-    Some(Bearer(header)).filter(|bearer| !bearer.token().is_empty())
-}
-
-impl Bearer {
-    /// The second word, as the API server reads it.
-    pub(super) fn token(&self) -> &str {
-        let mut words = self.0.to_str().unwrap_or_default().split(' ');
-        let scheme = words.next().filter(|scheme| scheme.eq_ignore_ascii_case("bearer"));
-        scheme.and(words.next()).unwrap_or_default()
-    }
+    /// Apart from the accepted, so that a flood of bad tokens evicts no good one.
+    rejected: Cache<[u8; 32], ()>,
+    /// Tokens that passed their last review. That admits nobody, but exempts from the cap.
+    familiar: Cache<[u8; 32], ()>,
+    cap: FailureCap,
 }
 
 impl TokenReviewer {
     pub fn new(client: Client) -> Self {
-        let accepted = Cache::builder()
-            .max_capacity(REMEMBERED_TOKENS)
-            .time_to_live(ACCEPTED_LIFETIME)
-            .build();
-        Self { reviews: Api::all(client), accepted }
+        Self {
+            reviews: Api::all(client),
+            accepted: memory(20_000, ACCEPTED_LIFETIME),
+            rejected: memory(10_000, REJECTED_LIFETIME),
+            familiar: memory(100_000, FAMILIAR_LIFETIME),
+            cap: FailureCap::new(),
+        }
     }
 
-    pub(super) async fn authenticate(&self, bearer: &Bearer) -> Result<Caller, Refusal> {
-        let token = bearer.token();
+    pub(super) async fn authenticate(
+        &self,
+        bearer: &Bearer,
+        source: Source,
+    ) -> Result<Caller, Refusal> {
+        let key = digest(&bearer.token());
         // Boxed, so that a request that finds its token remembered does not carry this future.
-        let review = async { Box::pin(self.review(token)).await };
-        let identity = self.accepted.try_get_with(digest(&token), review).await;
-        Ok(Caller::reviewed(identity.map_err(|refusal| (*refusal).clone())?, bearer.0.clone()))
+        let judge = async { Box::pin(self.judge(bearer.token(), key, source)).await };
+        let identity = self.accepted.try_get_with(key, judge).await;
+        Ok(Caller::reviewed(identity.map_err(Arc::unwrap_or_clone)?, bearer.header()))
     }
 
-    async fn review(&self, token: &str) -> Result<Arc<Identity>, Refusal> {
+    async fn judge(
+        &self,
+        token: &str,
+        key: [u8; 32],
+        source: Source,
+    ) -> Result<Arc<Identity>, Refusal> {
+        let rejection = || Refusal::unauthorized("the API server does not accept the bearer token");
+        if self.rejected.contains_key(&key) {
+            return Err(rejection());
+        }
+        let user = match self.familiar.contains_key(&key) {
+            true => self.review(token).await?,
+            false => self.cap.meter(source, key, self.review(token)).await?,
+        };
+        let Some(user) = user else {
+            self.familiar.invalidate(&key).await;
+            self.rejected.insert(key, ()).await;
+            return Err(rejection());
+        };
+        self.familiar.insert(key, ()).await;
+        Ok(Identity::new(user))
+    }
+
+    async fn review(&self, token: &str) -> Result<Option<User>, Refusal> {
         let spec = TokenReviewSpec { token: Some(token.into()), audiences: None };
         let review = TokenReview { spec, ..TokenReview::default() };
         let answer =
             within_review_limit(self.reviews.create(&PostParams::default(), &review)).await?;
-        let user = answer.status.and_then(vouched_user);
-        user.map(Identity::new)
-            .ok_or_else(|| Refusal::unauthorized("the API server does not accept the bearer token"))
+        Ok(answer.status.and_then(vouched_user))
     }
+}
+
+/// Keyed by a token's hash. The newest entry always gets in, which moka's default does not promise.
+pub(super) fn memory<V: Clone + Send + Sync + 'static>(
+    tokens: u64,
+    lifetime: Duration,
+) -> Cache<[u8; 32], V> {
+    let policy = moka::policy::EvictionPolicy::lru();
+    Cache::builder().max_capacity(tokens).eviction_policy(policy).time_to_live(lifetime).build()
 }
 
 fn vouched_user(status: TokenReviewStatus) -> Option<User> {

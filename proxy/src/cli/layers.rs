@@ -33,6 +33,7 @@ pub fn layers(
         flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, false)?;
     Ok(Layers {
         observe: Observe { metrics },
+        check_source: authn.check_source,
         authenticate: authn.authenticate,
         impersonate: authn.impersonate,
         classify: Classify { feed: feed.clone(), authorizer: authorizer.clone() },

@@ -24,6 +24,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
 }
 
 async fn serve(flags: Flags) -> anyhow::Result<()> {
+    flags.authn.check()?;
     let shutdown = shutdown_on_signal()?;
     let upstream = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?;
     let host = flags.bind_address.as_deref().unwrap_or_default();
