@@ -29,9 +29,10 @@ impl Query {
         self.first(name).filter(|value| !value.is_empty())
     }
 
-    /// Any value but `0` and `false` is true, an empty one too.
+    /// Any value but `0` and `false` is true, an empty one too. Go's case folding takes `ſ` for `s`.
     pub fn flag(&self, name: &str) -> bool {
-        self.first(name).is_some_and(|value| value != "0" && !value.eq_ignore_ascii_case("false"))
+        let value = self.first(name).map(str::to_ascii_lowercase);
+        !matches!(value.as_deref(), None | Some("0" | "false" | "falſe"))
     }
 
     /// A copy with only these parameters.

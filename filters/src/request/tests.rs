@@ -28,6 +28,7 @@ fn paths_read_as_the_api_server_reads_them() {
         ("GET /api/v1/pods?watch", "watch /v1 pods - -"),
         ("GET /api/v1/pods?watch=no", "watch /v1 pods - -"),
         ("GET /api/v1/pods?watch=FALSE&watch=true", "list /v1 pods - -"),
+        ("GET /api/v1/pods?watch=fal%C5%BFe", "list /v1 pods - -"),
         ("GET /api/v1/pods?%77atch=0", "list /v1 pods - -"),
         ("GET /api/v1/watch/pods", "watch /v1 pods - -"),
         ("GET /api/v1/watch/namespaces/a", "watch /v1 namespaces a a"),
