@@ -70,6 +70,9 @@ impl Lines {
             self.searched = self.pending.len();
             return if self.searched > LONGEST_EVENT { Err(EventError::TooLong) } else { Ok(None) };
         };
+        if self.searched + end > LONGEST_EVENT {
+            return Err(EventError::TooLong);
+        }
         Ok(Some(self.pending.split_to(std::mem::take(&mut self.searched) + end + 1).freeze()))
     }
 }
