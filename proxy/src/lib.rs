@@ -19,3 +19,15 @@ mod view;
 mod wire;
 
 pub use cli::main;
+
+/// The parsers that the targets in `fuzz/` drive. Not an interface for anything else.
+#[doc(hidden)]
+pub mod fuzzing {
+    pub use crate::wire::{
+        continue_token::ContinueToken,
+        event::{Event, Lines},
+        item::{ItemMeta, without_object},
+        page::{ListWriter, Page},
+        write::WriteBody,
+    };
+}
