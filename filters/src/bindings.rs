@@ -10,7 +10,7 @@ use k8s_openapi::{
 use tenantgate_api::SubjectKind;
 
 use crate::{
-    index::{OwnerFacts, TenantFacts},
+    index::{OwnerFacts, TenantFacts, TenantRef},
     labels,
     user::service_account,
 };
@@ -30,14 +30,20 @@ pub fn is_prunable(binding: &RoleBinding) -> bool {
     binding.metadata.annotations.as_ref().is_some_and(|all| all.contains_key(METADATA_HASH))
 }
 
+pub fn was_made_for(binding: &RoleBinding, tenant: &TenantRef) -> bool {
+    binding.metadata.owner_references.iter().flatten().any(|owner| owner.uid == tenant.uid)
+}
+
 /// One binding for each role of each owner, in order of name.
 pub fn wanted(tenant: &TenantFacts, namespace: &str) -> Vec<RoleBinding> {
-    let bindings = tenant.owners.iter().flat_map(|owner| {
-        owner.cluster_roles.iter().map(move |role| binding(tenant, namespace, owner, role))
-    });
+    let bindings = tenant.owners.iter().flat_map(|owner| of_owner(tenant, owner, namespace));
     let by_name: BTreeMap<_, _> =
         bindings.map(|binding| (binding.metadata.name.clone(), binding)).collect();
     by_name.into_values().collect()
+}
+
+pub fn of_owner(tenant: &TenantFacts, owner: &OwnerFacts, namespace: &str) -> Vec<RoleBinding> {
+    owner.cluster_roles.iter().map(|role| binding(tenant, namespace, owner, role)).collect()
 }
 
 /// Whether applying `wanted` would change nothing. Metadata that others added is theirs to keep.

@@ -16,7 +16,7 @@ pub type Response = http::Response<Body>;
 
 pub const JSON: HeaderValue = HeaderValue::from_static("application/json");
 /// The API server's own limit on a write.
-const WRITE_LIMIT: usize = 3 * 1024 * 1024;
+pub const WRITE_LIMIT: usize = 3 * 1024 * 1024;
 
 /// Where a task writes the chunks of a response. It waits while the client is not reading.
 pub struct Chunks(mpsc::Sender<Result<Bytes, Refusal>>);

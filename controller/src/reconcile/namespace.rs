@@ -5,21 +5,55 @@ use k8s_openapi::api::{core::v1::Namespace, rbac::v1::RoleBinding};
 use kube::{
     Api, Client, ResourceExt,
     api::{DeleteParams, Patch, PatchParams, Preconditions},
+    core::ObjectMeta,
 };
 use serde_json::json;
 use tenantgate_filters::{
+    admit::namespace::membership,
     bindings,
-    index::{NamespaceFacts, Snapshot, TenantFacts},
+    index::{NamespaceFacts, Snapshot, TenantFacts, TenantRef},
     labels,
+    user::User,
 };
 
 use crate::{apply_params, status_code};
 
-/// Binds the owners in a namespace that was just made, ahead of the reconciler.
-pub async fn bind_owners(client: &Client, tenant: &TenantFacts, name: &str) -> kube::Result<()> {
+/// Binds the user who has just made a namespace, ahead of the reconciler. The other owners are left
+/// to it, so that a binding of theirs which cannot be written fails nobody's create.
+pub async fn bind_creator(
+    client: &Client,
+    tenant: &TenantFacts,
+    user: &User,
+    name: &str,
+) -> kube::Result<()> {
     let api = Api::namespaced(client.clone(), name);
-    let wanted = bindings::wanted(tenant, name);
+    let owners = tenant.owners.iter().filter(|owner| owner.principal.names(user));
+    let wanted: Vec<_> = owners.flat_map(|owner| bindings::of_owner(tenant, owner, name)).collect();
     join_all(wanted.iter().map(|binding| apply(&api, binding))).await.into_iter().collect()
+}
+
+/// Makes us a manager of the label and the owner reference of a namespace that an apply created.
+/// Otherwise they are that apply's alone, and one of the same manager that we do not judge, such as
+/// an administrator's `helm install --create-namespace`, takes the namespace out of its Tenant.
+pub async fn hold_membership(client: &Client, tenant: &TenantRef, name: &str) -> kube::Result<()> {
+    let api = Api::<Namespace>::all(client.clone());
+    loop {
+        let stored = api.get_metadata(name).await?.metadata;
+        let mut references = stored.owner_references.into_iter().flatten();
+        let Some(reference) = references.find(|it| it.uid == tenant.uid) else { return Ok(()) };
+        // Pinned, so that it brings back no namespace that has been deleted or moved.
+        let metadata = ObjectMeta {
+            name: stored.name,
+            uid: stored.uid,
+            resource_version: stored.resource_version,
+            ..membership(&reference, &ObjectMeta::default())
+        };
+        let patch = Patch::Apply(Namespace { metadata, ..Namespace::default() });
+        match api.patch_metadata(name, &apply_params(), &patch).await {
+            Err(error) if status_code(&error) == Some(409) => {}
+            outcome => return outcome.map(drop),
+        }
+    }
 }
 
 pub(super) async fn reconcile(
@@ -28,16 +62,16 @@ pub(super) async fn reconcile(
     name: &str,
 ) -> kube::Result<()> {
     let Some(namespace) = snapshot.namespace(name) else { return Ok(()) };
-    let tenant = snapshot.tenant_of(namespace);
-    let wanted = match tenant {
-        Some(tenant) if tenant.readable => bindings::wanted(tenant, name),
-        None if namespace.tenant.is_none() => Vec::new(),
-        // We cannot tell what it wants. If it is gone, the garbage collector takes its bindings.
-        _ => return Ok(()),
-    };
+    let tenant = snapshot.tenant_of(namespace).filter(|tenant| tenant.readable);
+    let wanted = tenant.map(|tenant| bindings::wanted(tenant, name)).unwrap_or_default();
     let api = Api::namespaced(client.clone(), name);
-    let stored: Vec<_> =
+    let mut stored: Vec<_> =
         snapshot.bindings_in(name).filter_map(|it| it.managed.as_deref()).collect();
+    // We cannot tell what an unreadable or unknown Tenant wants, so only a former Tenant's bindings
+    // go. If it is gone, the garbage collector takes its own.
+    if let (None, Some(unknown)) = (tenant, &namespace.tenant) {
+        stored.retain(|binding| !bindings::was_made_for(binding, unknown));
+    }
 
     // One binding that cannot be written must not hold up the others, least of all a revocation.
     let mut outcomes = Vec::new();

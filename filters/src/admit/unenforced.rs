@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tenantgate_api::TenantSpec;
 
-/// Fields that are honoured in full, with everything below them.
+/// Fields that are honoured with everything below them, but for an owner's `proxySettings`.
 const HONOURED: &[&str] = &[
     "spec.data",
     "spec.forceTenantPrefix",
@@ -22,6 +22,9 @@ const HARMLESS_DEFAULTS: &[(&str, &str)] = &[
 pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
     let mut found = Vec::new();
     collect("spec", &serde_json::to_value(spec).unwrap_or_default(), &mut found);
+    if spec.owners.iter().any(|owner| !owner.proxy_settings.is_empty()) {
+        found.push("spec.owners[].proxySettings".into());
+    }
     found.sort();
     found
 }
@@ -66,6 +69,10 @@ mod tests {
             (json!({"namespaceOptions": {"quota": 2}, "forceTenantPrefix": true}), vec![]),
             (json!({"ingressOptions": {}, "resourceQuotas": {}, "limitRanges": {}}), vec![]),
             (json!({"serviceOptions": {"allowedServices": {}}}), vec![]),
+            (
+                json!({"owners": [{"kind": "User", "name": "o", "proxySettings": [{"kind": "Nodes", "operations": ["List"]}]}]}),
+                vec!["spec.owners[].proxySettings"],
+            ),
             (
                 json!({"serviceOptions": {"allowedServices": {"nodePort": false}}}),
                 vec!["spec.serviceOptions"],

@@ -1,4 +1,4 @@
-//! Binds the owners of a new namespace, and waits until the API server's authorizer knows of it.
+//! Binds the creator of a new namespace, and waits until the API server's authorizer knows of it.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use k8s_openapi::api::{
     rbac::v1::PolicyRule,
 };
 use serde_json::json;
-use tenantgate_controller::{describe, reconcile::namespace::bind_owners};
+use tenantgate_controller::{describe, reconcile::namespace::bind_creator};
 use tenantgate_filters::{
     index::{Snapshot, TenantFacts},
     user::User,
@@ -27,7 +27,8 @@ impl Admission {
         tenant: &TenantFacts,
         namespace: &str,
     ) -> Result<(), String> {
-        bind_owners(&self.client, tenant, namespace).await.map_err(|error| describe(&error))?;
+        let bound = bind_creator(&self.client, tenant, caller.user(), namespace);
+        bound.await.map_err(|error| describe(&error))?;
         // So that the caller's next list on this replica has it.
         let indexed = self.feed.wait_for(|state| {
             state

@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use http::StatusCode;
 use kube::core::ObjectMeta;
-use tenantgate_controller::ledger::{Claim, Held, LedgerError};
+use tenantgate_controller::{
+    describe,
+    ledger::{Claim, Held, LedgerError},
+    reconcile::namespace::hold_membership,
+};
 use tenantgate_filters::{
     admit::namespace::{assign, guard, membership},
     index::TenantFacts,
@@ -20,6 +24,7 @@ use crate::{
 };
 
 const ACCESS_LIMIT: Duration = Duration::from_secs(10);
+const LONGEST_NAME: usize = 63;
 
 impl Admission {
     /// `body` is a whole object, or an apply that can only create.
@@ -35,18 +40,21 @@ impl Admission {
 
         if write.standing == Standing::Outsider {
             guard(write.standing, &ObjectMeta::default(), &metadata).map_err(denied)?;
-            return self.upstream.send(Sender::Caller(&write.caller), write.request(body)).await;
+            return self.upstream.send(Sender::Caller(&write.caller), write.request(body)?).await;
         }
-        let Some(name) = &named.name else {
-            let message = "a Namespace needs metadata.name or metadata.generateName";
+        // The length is checked here because the name goes into the ledger before the write.
+        let Some(name) = named.name.as_ref().filter(|name| name.len() <= LONGEST_NAME) else {
+            let message = format!(
+                "a Namespace needs a metadata.name of at most {LONGEST_NAME} characters, or a metadata.generateName"
+            );
             return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, "Invalid", message));
         };
         let tenant =
             assign(write.caller.user(), &metadata, &write.state.snapshot).map_err(denied)?;
         let added = membership(&tenant.reference.owner_reference(), &metadata);
-        let request = write.request(&body.with(&ObjectMeta { name: generated, ..added })?);
+        let request = write.request(&body.with(&ObjectMeta { name: generated, ..added })?)?;
 
-        let held = self.reserve(tenant, &named, name, write.dry_run).await?;
+        let held = self.reserve(tenant, &named, name, write.is_dry_run()).await?;
         let response = self.upstream.send(Sender::NamespaceWriter(&write.caller), request).await?;
         let status = response.status();
         let release = async {
@@ -56,11 +64,16 @@ impl Admission {
             }
         };
         let access = async {
-            if write.dry_run || !status.is_success() {
+            if write.is_dry_run() || !status.is_success() {
                 return Ok(());
             }
-            let granted =
-                tokio::time::timeout(ACCESS_LIMIT, self.grant_access(&write.caller, tenant, name));
+            let granted = tokio::time::timeout(ACCESS_LIMIT, async {
+                if body.is_apply() {
+                    let held = hold_membership(&self.client, &tenant.reference, name);
+                    held.await.map_err(|error| describe(&error))?;
+                }
+                self.grant_access(&write.caller, tenant, name).await
+            });
             let granted = granted.await.unwrap_or_else(|_| Err("it took too long".into()));
             granted.map_err(|cause| {
                 Refusal::timeout(format!("namespace {name:?} was created, but your access to it does not work yet: {cause}"))

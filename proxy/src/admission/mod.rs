@@ -15,7 +15,7 @@ use tenantgate_controller::{
     ledger::Ledger,
 };
 use tenantgate_filters::{
-    request::{Resource, Verb},
+    request::{Query, Resource, Verb},
     view::Standing,
 };
 
@@ -29,6 +29,11 @@ use crate::{
     upstream::Upstream,
     wire::write::WriteBody,
 };
+
+/// The parameters that are sent on, each once. Go reads none of a query that has too many, and would
+/// then store what we took for a dry run.
+const WRITE_OPTIONS: &[&str] =
+    &["dryRun", "fieldManager", "fieldValidation", "force", "pretty", "timeout"];
 
 #[derive(Clone)]
 pub struct Admission {
@@ -47,7 +52,7 @@ struct Write {
     standing: Standing,
     verb: Verb,
     resource: Resource,
-    dry_run: bool,
+    query: Query,
     state: Arc<State>,
 }
 
@@ -81,8 +86,7 @@ impl Middleware for Admission {
             standing,
             verb: info.verb,
             resource: resource.clone(),
-            // With any value but All, the API server refuses the write.
-            dry_run: info.query.has("dryRun"),
+            query: write_options(&info.query),
             state,
         };
         // A task of its own, so that a client who hangs up leaves no reservation half settled.
@@ -98,22 +102,35 @@ impl Middleware for Admission {
 }
 
 impl Write {
+    /// With any value but All, the API server refuses the write.
+    fn is_dry_run(&self) -> bool {
+        self.query.has("dryRun")
+    }
+
     /// The caller's request with this body.
-    fn request(&self, content: &WriteBody) -> Request {
-        let mut request = Request::from_parts(self.head.clone(), body::full(content.encode()));
-        request.headers_mut().remove(CONTENT_LENGTH);
-        request.headers_mut().insert(CONTENT_TYPE, content.content_type());
-        request
+    fn request(&self, content: &WriteBody) -> Result<Request, Refusal> {
+        self.request_with(content, &self.query)
     }
 
     /// The same as a dry run, answered in a form that we can read.
     fn trial(&self, content: &WriteBody) -> Result<Request, Refusal> {
-        let mut request = self.request(content);
-        let uri = &self.head.uri;
-        let target = format!("{}?dryRun=All&{}", uri.path(), uri.query().unwrap_or_default());
-        *request.uri_mut() = target.parse().map_err(Refusal::bad_request)?;
+        let mut request = self.request_with(content, &self.query.clone().with("dryRun", "All"))?;
         request.headers_mut().insert(ACCEPT, body::JSON);
         request.headers_mut().remove(ACCEPT_ENCODING);
         Ok(request)
     }
+
+    fn request_with(&self, content: &WriteBody, query: &Query) -> Result<Request, Refusal> {
+        let mut request = Request::from_parts(self.head.clone(), body::full(content.encode()));
+        let target = format!("{}?{query}", self.head.uri.path());
+        *request.uri_mut() = target.parse().map_err(Refusal::bad_request)?;
+        request.headers_mut().remove(CONTENT_LENGTH);
+        request.headers_mut().insert(CONTENT_TYPE, content.content_type());
+        Ok(request)
+    }
+}
+
+fn write_options(query: &Query) -> Query {
+    let present = WRITE_OPTIONS.iter().filter(|name| query.has(name));
+    present.fold(Query::default(), |all, name| all.with(name, query.get(name).unwrap_or_default()))
 }

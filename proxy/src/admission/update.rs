@@ -19,6 +19,7 @@ use crate::{
 };
 
 const ATTEMPTS: usize = 20;
+const LONGEST_PAUSE_MS: u64 = 1000;
 /// No stored namespace has this version, so an apply that names it can only create.
 const CREATE_ONLY: &str = "1";
 
@@ -28,8 +29,8 @@ impl Admission {
             if let Some(response) = self.attempt(write).await? {
                 return Ok(response);
             }
-            // Writers that collided would collide again if they all came back at once.
-            let pause = fastrand::u64(..=5 * attempt as u64);
+            // Writers that collided would collide again unless they spread out.
+            let pause = fastrand::u64(..=LONGEST_PAUSE_MS.min(5 << attempt));
             tokio::time::sleep(std::time::Duration::from_millis(pause)).await;
         }
         let message = "the namespace kept changing while the write was checked; try again";
@@ -80,7 +81,8 @@ impl Admission {
         let uid = old.uid.filter(|_| content.is_apply());
         let pin =
             ObjectMeta { resource_version: old.resource_version, uid, ..ObjectMeta::default() };
-        Ok(unless_conflict(self.upstream.send(sender, write.request(&content.with(&pin)?)).await?))
+        let pinned = write.request(&content.with(&pin)?)?;
+        Ok(unless_conflict(self.upstream.send(sender, pinned).await?))
     }
 }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::protobuf::ProtobufBody;
-use crate::status::Refusal;
+use crate::{body::WRITE_LIMIT, status::Refusal};
 
 const JSON: &str = "application/json";
 const YAML: &str = "application/yaml";
@@ -52,7 +52,7 @@ impl WriteBody {
         let content = match media_type {
             PROTOBUF => Content::Protobuf(ProtobufBody::parse(body).map_err(malformed)?),
             JSON_PATCH => Content::Operations(serde_json::from_slice(body).map_err(malformed)?),
-            YAML | APPLY => Content::Document(serde_saphyr::from_slice(body).map_err(malformed)?),
+            YAML | APPLY => Content::Document(from_yaml(body)?),
             _ => Content::Document(serde_json::from_slice(body).map_err(malformed)?),
         };
         Ok(Self { media_type: if media_type == YAML { JSON } else { media_type }, content })
@@ -100,10 +100,39 @@ impl WriteBody {
     pub fn encode(&self) -> Vec<u8> {
         match &self.content {
             Content::Protobuf(body) => body.encode(),
+            Content::Document(document) if self.is_apply() => as_yaml(&json!(document)).into(),
             Content::Document(document) => json!(document).to_string().into(),
             Content::Operations(operations) => json!(operations).to_string().into(),
         }
     }
+}
+
+/// Aliases may not make a document larger than it could have been sent.
+fn from_yaml(body: &[u8]) -> Result<Map<String, Value>, Refusal> {
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! { max_total_scalar_bytes: WRITE_LIMIT },
+        with_snippet: false,
+    };
+    serde_saphyr::from_slice_with_options(body, options).map_err(malformed)
+}
+
+/// JSON, escaping the characters that YAML refuses or takes for line breaks.
+fn as_yaml(document: &Value) -> String {
+    let mut text = String::new();
+    for character in document.to_string().chars() {
+        match character {
+            '\u{7f}'..='\u{9f}'
+            | '\u{2028}'
+            | '\u{2029}'
+            | '\u{feff}'
+            | '\u{fffe}'
+            | '\u{ffff}' => {
+                text += &format!("\\u{:04x}", u32::from(character));
+            }
+            _ => text.push(character),
+        }
+    }
+    text
 }
 
 fn merge(target: &mut Value, added: Value) -> Result<(), Refusal> {

@@ -79,10 +79,9 @@ pub fn assign<'a>(
         return Err(Denial::MissingPrefix(tenant_name()));
     }
     // A second owner would keep the namespace alive, and free of any Tenant, once this one goes.
-    if references(new)
-        .iter()
-        .any(|r| TenantRef::of_reference(r).as_ref() != Some(&tenant.reference))
-    {
+    // So would a misspelt reference to this one, which the garbage collector cannot follow.
+    let exact = tenant.reference.owner_reference();
+    if references(new).iter().any(|sent| target(sent) != target(&exact)) {
         return Err(Denial::OwnersChanged(tenant_name()));
     }
     if label(new, labels::PROJECT_TENANT).is_some_and(|named| named != tenant.reference.name) {
@@ -149,6 +148,10 @@ fn choose<'a>(
 
 fn is_prefix(tenant: &TenantFacts, name: &str) -> bool {
     name.strip_prefix(&tenant.reference.name).is_some_and(|rest| rest.starts_with('-'))
+}
+
+fn target(reference: &OwnerReference) -> [&str; 4] {
+    [&reference.api_version, &reference.kind, &reference.name, &reference.uid]
 }
 
 fn references(metadata: &ObjectMeta) -> &[OwnerReference] {

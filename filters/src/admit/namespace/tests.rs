@@ -91,6 +91,11 @@ fn a_new_namespace_may_name_no_owner_but_its_tenant() {
     assert_eq!(with(reference("oak")), Ok("oak".into()));
     assert_eq!(with(reference("elm")), Err(Denial::OwnersChanged("oak".into())));
     assert_eq!(with(stranger()), Err(Denial::OwnersChanged("oak".into())));
+    for (field, value) in [("apiVersion", "capsule.clastix.io/v9"), ("kind", "TENANT")] {
+        let mut misspelt = reference("oak");
+        misspelt[field] = value.into();
+        assert_eq!(with(misspelt), Err(Denial::OwnersChanged("oak".into())), "{field}");
+    }
 }
 
 #[test]
