@@ -3,6 +3,8 @@
 // Clippy allows this in `#[test]` functions only, not in the functions that they call.
 #![allow(clippy::unwrap_used)]
 
+mod controller;
 mod launcher;
+mod namespaces;
 mod shared;
 mod tenancy;

@@ -9,11 +9,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use tenantgate_integration::{ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP};
 
+/// A token user whose group is the one that the gate lends to admitted namespace writes.
+pub const WRITERS_CLAIMANT: &str = "writers-claimant";
+
 pub fn control_plane() -> &'static ControlPlane {
     static SHARED: LazyLock<Result<ControlPlane>> = LazyLock::new(|| {
         let users = (0..TOKEN_USERS).map(token_user_name);
         users
             .fold(ControlPlane::builder(), |all, user| all.token_user(&user, &[TENANT_GROUP]))
+            .token_user(WRITERS_CLAIMANT, &["system:tenantgate:namespace-writers"])
             .start()
     });
     started(&SHARED)
