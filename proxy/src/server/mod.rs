@@ -3,6 +3,7 @@
 pub mod certificates;
 pub mod listen;
 pub mod probes;
+mod unread;
 
 use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
@@ -113,7 +114,7 @@ fn enter(
     if request.uri().path() == "/_healthz" {
         return std::future::ready(Ok(Response::new(body::full("ok")))).boxed();
     }
-    let mut request = request.map(body::boxed);
+    let mut request = unread::discarded_on_drop(request);
     // Before any layer reads a header, so that `Connection` cannot remove one that was judged.
     headers::strip_hop_by_hop(request.headers_mut());
     headers::add_forwarded_for(request.headers_mut(), &connection.peer_header);
