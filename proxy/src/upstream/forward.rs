@@ -16,7 +16,6 @@ use crate::{
     body::Response,
     call::Call,
     status::{Outcome, Refusal},
-    wire::headers,
 };
 
 #[derive(Clone)]
@@ -37,7 +36,6 @@ impl Service<Call> for Forward {
             let client =
                 request.headers().contains_key(UPGRADE).then(|| hyper::upgrade::on(&mut request));
             let mut response = upstream.send(Sender::Caller(&caller), request).await?;
-            headers::strip_hop_by_hop(response.headers_mut());
             if let Some(client) =
                 client.filter(|_| response.status() == StatusCode::SWITCHING_PROTOCOLS)
             {

@@ -82,7 +82,9 @@ impl Upstream {
             }
             Sender::Ourselves(_permit) => self.with_own_credential(request).await,
         };
-        answer.map_err(|error| Refusal::bad_gateway(&*error))
+        let mut response = answer.map_err(|error| Refusal::bad_gateway(&*error))?;
+        headers::strip_hop_by_hop(response.headers_mut());
+        Ok(response)
     }
 
     async fn with_own_credential(&self, mut request: Request) -> Result<Response, BoxError> {

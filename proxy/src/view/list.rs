@@ -3,7 +3,7 @@
 use futures::{StreamExt, stream};
 use http::StatusCode;
 
-use super::{Reader, segment::Segment};
+use super::{Reader, options::ListOptions, segment::Segment};
 use crate::{
     body::{self, Chunks},
     status::{Outcome, Refusal},
@@ -26,10 +26,7 @@ pub async fn respond(reader: Reader) -> Outcome {
 }
 
 async fn produce(reader: Reader, output: Chunks) -> Result<(), Refusal> {
-    let limit = limit(&reader)?;
-    let start = reader.query.get("continue").map(ContinueToken::decode).transpose();
-    let start = start.map_err(Refusal::bad_request)?;
-    let wanted = start.as_ref().map_or_else(|| exact_revision(&reader, limit), |it| &it.revision);
+    let ListOptions { limit, start, revision: wanted } = &ListOptions::parse(&reader.query)?;
     let segments = reader.segments(start.as_ref());
     let size = limit.unwrap_or(usize::MAX).min(UPSTREAM_PAGE);
 
@@ -116,22 +113,5 @@ impl Merge<'_> {
             }
             resume = page.next;
         }
-    }
-}
-
-fn limit(reader: &Reader) -> Result<Option<usize>, Refusal> {
-    let Some(text) = reader.query.get("limit") else { return Ok(None) };
-    let limit: i64 = text
-        .parse()
-        .map_err(|_| Refusal::bad_request(format!("the limit {text:?} is not a number")))?;
-    Ok(usize::try_from(limit).ok().filter(|limit| *limit > 0))
-}
-
-/// The revision that the client insists on, if any. The latest satisfies every other request.
-fn exact_revision(reader: &Reader, limit: Option<usize>) -> &str {
-    match (reader.query.get("resourceVersion"), reader.query.get("resourceVersionMatch")) {
-        (Some(revision), Some("Exact")) => revision,
-        (Some(revision), None) if revision != "0" && limit.is_some() => revision,
-        _ => "",
     }
 }

@@ -1,6 +1,7 @@
 //! Answers a tenant user's reads of Namespaces, of Tenants and across namespaces from their view.
 
 mod list;
+mod options;
 mod segment;
 mod watch;
 
@@ -8,7 +9,7 @@ use std::sync::Arc;
 
 use http::{
     HeaderMap, HeaderValue,
-    header::{ACCEPT, UPGRADE, USER_AGENT},
+    header::{ACCEPT, CONNECTION, CONTENT_LENGTH, UPGRADE, USER_AGENT},
 };
 use tenantgate_controller::{
     discovery::{Discovery, Scope},
@@ -105,7 +106,10 @@ impl Views {
     }
 
     async fn serve(&self, call: Call, resource: &Resource, collection: Collection) -> Outcome {
-        if call.request.headers().contains_key(UPGRADE) {
+        let upgrade = call.request.headers().get(UPGRADE);
+        if call.info.verb == Verb::Watch
+            && upgrade.is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"))
+        {
             return Err(Refusal::bad_request("a filtered watch is not served over WebSocket"));
         }
         let view = View::of(call.caller.user(), &call.state.snapshot);
@@ -194,6 +198,8 @@ fn read_request(path: &str, query: &Query, headers: &HeaderMap) -> Result<Reques
             Refusal::bad_request(format!("the request cannot be passed on: {error}"))
         })?;
     *request.headers_mut() = headers.clone();
-    request.headers_mut().remove(http::header::CONTENT_LENGTH);
+    for name in [CONTENT_LENGTH, CONNECTION, UPGRADE] {
+        request.headers_mut().remove(name);
+    }
     Ok(request)
 }

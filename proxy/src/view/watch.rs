@@ -8,7 +8,10 @@ use http::StatusCode;
 use http_body_util::BodyExt;
 use serde_json::value::RawValue;
 use tenantgate_controller::feed::{Feed, State};
-use tenantgate_filters::{request::Resource, view::View};
+use tenantgate_filters::{
+    request::Resource,
+    view::{Standing, View},
+};
 use tokio::time::{Instant, sleep_until};
 
 use super::{Collection, Reader, read_request};
@@ -106,12 +109,16 @@ impl Watch {
     }
 
     fn filter(&mut self, line: &[u8]) -> Result<Option<Vec<u8>>, Refusal> {
-        let mut event = Event::parse(line)?;
+        // A ControllerRevision keeps whatever bytes its author sent, and a neighbour's must not end
+        // this watch. Go clients read such bytes the same way.
+        let line = String::from_utf8_lossy(line);
+        let mut event = Event::parse(&line)?;
         if let Some(columns) = event.columns() {
             self.columns = Some(columns.to_owned());
         }
         if matches!(event.kind, EventType::Bookmark | EventType::Error) {
-            return Ok(Some(event.encode(None, false)?));
+            // The columns stay owed, since a client may not look into a bookmark.
+            return Ok(Some(event.encode(self.columns.as_deref(), self.reader.wants_bare_rows())?));
         }
         let item = event.metadata()?;
         let mut visible = self.reader.sees(&item);
@@ -138,7 +145,11 @@ impl Watch {
     async fn follow_index(&mut self) -> Result<bool, Refusal> {
         let rbac_before = self.rbac_changed();
         self.state = self.feed.current().await?;
-        let view = View::of(self.reader.caller.user(), &self.state.snapshot);
+        let user = self.reader.caller.user();
+        if self.authorizer.presumed_standing(user, &self.state) != Standing::TenantUser {
+            return Err(access_changed());
+        }
+        let view = View::of(user, &self.state.snapshot);
         let before = std::mem::replace(&mut self.reader.view, view);
         match self.reader.collection {
             Collection::AcrossNamespaces => {

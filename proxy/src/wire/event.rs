@@ -75,8 +75,8 @@ impl Lines {
 }
 
 impl<'a> Event<'a> {
-    pub fn parse(line: &'a [u8]) -> Result<Self, EventError> {
-        let Frame { r#type: kind, object } = serde_json::from_slice(line)?;
+    pub fn parse(line: &'a str) -> Result<Self, EventError> {
+        let Frame { r#type: kind, object } = serde_json::from_str(line)?;
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         struct Typed {

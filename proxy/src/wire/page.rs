@@ -35,8 +35,10 @@ struct Document<'a> {
 }
 
 impl Page {
-    pub fn parse(bytes: &Bytes) -> serde_json::Result<Self> {
-        let document: Document = serde_json::from_slice(bytes)?;
+    /// Bytes that are not UTF-8, which a ControllerRevision may hold, become U+FFFD as they do in Go.
+    pub fn parse(answer: &[u8]) -> serde_json::Result<Self> {
+        let bytes = Bytes::from(String::from_utf8_lossy(answer).into_owned());
+        let document: Document = serde_json::from_slice(&bytes)?;
         let is_table = is_table(&document.api_version, &document.kind);
         let (kind, version) = (json!(document.kind), json!(document.api_version));
         let rest = match is_table {
