@@ -4,7 +4,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod controller;
+mod forwarding;
 mod launcher;
 mod namespaces;
+mod outage;
 mod shared;
 mod tenancy;
+mod views;
+mod watches;
