@@ -3,6 +3,12 @@
 // Clippy allows this in `#[test]` functions only, not in the functions that they call.
 #![allow(clippy::unwrap_used)]
 
+mod controller;
+mod forwarding;
 mod launcher;
+mod namespaces;
+mod outage;
 mod shared;
 mod tenancy;
+mod views;
+mod watches;
