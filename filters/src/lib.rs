@@ -2,6 +2,7 @@
 
 pub mod admit;
 pub mod bindings;
+pub mod cel;
 pub mod index;
 pub mod labels;
 pub mod quota;
