@@ -1,0 +1,174 @@
+//! Reads YAML as Kubernetes does, and writes JSON that its YAML reader cannot mistake.
+
+mod scalar;
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value};
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput};
+
+use super::{
+    fault::Fault,
+    reading::{Reading, Step},
+};
+
+/// How much text anchors and aliases may copy: twice the API server's largest body.
+const MAX_COPIED_BYTES: usize = 6 << 20;
+
+/// Only the first document counts.
+pub fn read(text: &[u8], reading: &mut Reading) -> Result<Value, Fault> {
+    let text = str::from_utf8(text).map_err(Fault::new)?;
+    let events = Parser::new_from_str(text.strip_prefix('\u{feff}').unwrap_or(text));
+    let mut reader = Reader { events, reading, anchors: HashMap::new(), copied_bytes: 0 };
+    let first = reader.next()?.ok_or_else(|| Fault::new("it is empty"))?;
+    reader.node(first)
+}
+
+/// JSON allows characters in a string that YAML refuses or takes for line breaks.
+pub fn write(value: &Value) -> String {
+    let mut text = String::new();
+    for character in value.to_string().chars() {
+        match character {
+            '\u{7f}'..='\u{9f}'
+            | '\u{2028}'
+            | '\u{2029}'
+            | '\u{feff}'
+            | '\u{fffe}'
+            | '\u{ffff}' => {
+                text.push_str(&format!("\\u{:04x}", u32::from(character)));
+            }
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
+struct Reader<'a> {
+    events: Parser<'a, StrInput<'a>>,
+    reading: &'a mut Reading,
+    anchors: HashMap<usize, (Value, Size)>,
+    copied_bytes: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    values: usize,
+    bytes: usize,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// The start of the next node, or nothing at the end of a map, a list or the text.
+    fn next(&mut self) -> Result<Option<Event<'a>>, Fault> {
+        for event in &mut self.events {
+            match event.map_err(Fault::new)?.0 {
+                Event::SequenceEnd | Event::MappingEnd => break,
+                event if event.is_node() || event.is_alias() => return Ok(Some(event)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn node(&mut self, start: Event) -> Result<Value, Fault> {
+        self.reading.count(1)?;
+        let value = match &start {
+            Event::Scalar(text, style, _, tag) => scalar::resolve(text, *style, tag.as_deref())?,
+            Event::SequenceStart(..) => self.list()?,
+            Event::MappingStart(..) => self.map()?,
+            alias => self.alias(alias.alias_id().unwrap_or_default())?,
+        };
+        if let Some(anchor) = start.anchor_id() {
+            let size = Size::of(&value);
+            self.pay_for_copy(size)?;
+            self.anchors.insert(anchor, (value.clone(), size));
+        }
+        Ok(value)
+    }
+
+    fn list(&mut self) -> Result<Value, Fault> {
+        self.reading.nest(1)?;
+        let mut items = Vec::new();
+        while let Some(start) = self.next()? {
+            items.push(self.child(Step::Index(items.len()), start)?);
+        }
+        Ok(items.into())
+    }
+
+    fn map(&mut self) -> Result<Value, Fault> {
+        self.reading.nest(1)?;
+        let mut map = Map::new();
+        while let Some(start) = self.next()? {
+            let is_merge =
+                matches!(&start, Event::Scalar(text, ScalarStyle::Plain, _, None) if text == "<<");
+            let key = match self.child(Step::Key("?"), start)? {
+                Value::String(key) => key,
+                key @ (Value::Bool(_) | Value::Number(_)) => key.to_string(),
+                _ => return Err(Fault::new("a key is null, a list or a map")),
+            };
+            let start = self.next()?.ok_or_else(|| Fault::new("a key has no value"))?;
+            match self.child(Step::Key(&key), start)? {
+                value if !is_merge => self.reading.insert(&mut map, key, value),
+                Value::Array(sources) => {
+                    sources.into_iter().rev().try_for_each(|it| self.merge(&mut map, it))?;
+                }
+                source => self.merge(&mut map, source)?,
+            }
+        }
+        Ok(map.into())
+    }
+
+    /// Kubernetes lets `<<` override the keys above it, and counts every override as a duplicate.
+    fn merge(&mut self, map: &mut Map<String, Value>, source: Value) -> Result<(), Fault> {
+        let Value::Object(source) = source else {
+            return Err(Fault::new("`<<` takes a map or a list of maps"));
+        };
+        self.reading.count(source.len())?;
+        source.into_iter().for_each(|(key, value)| self.reading.insert(map, key, value));
+        Ok(())
+    }
+
+    fn child(&mut self, step: Step, start: Event) -> Result<Value, Fault> {
+        let parent = self.reading.enter(step);
+        let value = self.node(start);
+        self.reading.leave(parent);
+        value
+    }
+
+    fn alias(&mut self, anchor: usize) -> Result<Value, Fault> {
+        let Some(&(_, size)) = self.anchors.get(&anchor) else {
+            return Err(Fault::new("an anchor holds an alias of itself"));
+        };
+        self.pay_for_copy(size)?;
+        Ok(self.anchors[&anchor].0.clone())
+    }
+
+    fn pay_for_copy(&mut self, size: Size) -> Result<(), Fault> {
+        self.copied_bytes += size.bytes;
+        if self.copied_bytes > MAX_COPIED_BYTES {
+            return Err(Fault::new(format!("its aliases copy more than {MAX_COPIED_BYTES} bytes")));
+        }
+        self.reading.count(size.values)?;
+        self.reading.nest(size.depth)
+    }
+}
+
+impl Size {
+    fn of(value: &Value) -> Self {
+        let empty = Self { values: 1, bytes: 0, depth: 1 };
+        match value {
+            Value::Array(items) => items.iter().fold(empty, |size, item| size.holding("", item)),
+            Value::Object(map) => map.iter().fold(empty, |size, (key, it)| size.holding(key, it)),
+            scalar => Self { values: 1, bytes: scalar.as_str().map_or(0, str::len), depth: 0 },
+        }
+    }
+
+    fn holding(self, key: &str, child: &Value) -> Self {
+        let child = Self::of(child);
+        Self {
+            values: self.values + child.values,
+            bytes: self.bytes + key.len() + child.bytes,
+            depth: self.depth.max(child.depth + 1),
+        }
+    }
+}
