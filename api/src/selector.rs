@@ -8,6 +8,8 @@ use std::{collections::BTreeMap, fmt};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use kube::core::{Expression, SelectorExt};
 
+use crate::names::{is_label_key, is_label_value};
+
 /// A valid label selector. An empty one, which is the default, matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selector(kube::core::Selector);
@@ -76,34 +78,13 @@ fn expression(requirement: &LabelSelectorRequirement) -> Result<Expression, Sele
 }
 
 fn check_key(key: &str) -> Result<(), SelectorError> {
-    let valid = match key.split_once('/') {
-        Some((prefix, name)) => is_subdomain(prefix) && is_name(name),
-        None => is_name(key),
-    };
-    if valid { Ok(()) } else { Err(SelectorError::InvalidKey(key.into())) }
+    if is_label_key(key) { Ok(()) } else { Err(SelectorError::InvalidKey(key.into())) }
 }
 
 fn check_value(key: &str, value: &str) -> Result<(), SelectorError> {
-    if value.is_empty() || is_name(value) {
+    if is_label_value(value) {
         Ok(())
     } else {
         Err(SelectorError::InvalidValue { key: key.into(), value: value.into() })
     }
-}
-
-fn is_name(text: &str) -> bool {
-    text.len() <= 63 && is_word(text, |c| c.is_ascii_alphanumeric(), "-_.")
-}
-
-/// Kubernetes bounds the whole subdomain, and not each part as DNS does.
-fn is_subdomain(text: &str) -> bool {
-    let letter = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    text.len() <= 253 && text.split('.').all(|part| is_word(part, letter, "-"))
-}
-
-/// Whether `text` starts and ends with a `letter`, with only letters and `punctuation` between.
-fn is_word(text: &str, letter: fn(char) -> bool, punctuation: &str) -> bool {
-    text.starts_with(letter)
-        && text.ends_with(letter)
-        && text.chars().all(|c| letter(c) || punctuation.contains(c))
 }

@@ -1,4 +1,4 @@
-//! Tells whether a resource is namespaced, asking the API server about one group version at a time
+//! Tells a resource's kind and scope, asking the API server about one group version at a time
 //! so that a dead aggregated API troubles only those who use it.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -16,7 +16,13 @@ const LIFETIME: Duration = Duration::from_secs(10);
 pub struct Discovery {
     client: Client,
     /// The resources of each group version, by its path.
-    groups: Cache<String, Arc<HashMap<String, Scope>>>,
+    groups: Cache<String, Arc<HashMap<String, Described>>>,
+}
+
+#[derive(Clone)]
+pub struct Described {
+    pub kind: String,
+    pub scope: Scope,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +37,11 @@ impl Discovery {
     }
 
     /// `None` when there is no such resource. That is never cached, so a new CRD works at once.
-    pub async fn scope(&self, resource: &Resource) -> kube::Result<Option<Scope>> {
+    pub async fn describe(&self, resource: &Resource) -> kube::Result<Option<Described>> {
         let path = resource.discovery_path();
         let cached = self.groups.get(&path).await;
-        if let Some(scope) = cached.and_then(|known| known.get(&resource.plural).copied()) {
-            return Ok(Some(scope));
+        if let Some(found) = cached.and_then(|known| known.get(&resource.plural).cloned()) {
+            return Ok(Some(found));
         }
         let request = raw::request(&path, &Query::default(), raw::Form::Whole.accept())?;
         let listed = match self.client.request::<APIResourceList>(request).await {
@@ -43,9 +49,13 @@ impl Discovery {
             answer => answer?.resources,
         };
         let scope = |namespaced| if namespaced { Scope::Namespaced } else { Scope::Cluster };
-        let known: HashMap<_, _> =
-            listed.into_iter().map(|entry| (entry.name, scope(entry.namespaced))).collect();
-        let found = known.get(&resource.plural).copied();
+        let known: HashMap<_, _> = listed
+            .into_iter()
+            .map(|entry| {
+                (entry.name, Described { kind: entry.kind, scope: scope(entry.namespaced) })
+            })
+            .collect();
+        let found = known.get(&resource.plural).cloned();
         self.groups.insert(path, Arc::new(known)).await;
         Ok(found)
     }

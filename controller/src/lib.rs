@@ -4,13 +4,14 @@ pub mod discovery;
 pub mod feed;
 pub mod install;
 pub mod ledger;
+pub mod objects;
 pub mod reconcile;
 pub mod secrets;
 
 mod raw;
 
 use kube::api::PatchParams;
-pub use raw::decode_metadata;
+pub use raw::decode;
 
 /// The field manager of everything that we write.
 const FIELD_MANAGER: &str = "tenantgate";

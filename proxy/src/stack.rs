@@ -3,7 +3,7 @@
 use tower::{ServiceBuilder, util::BoxCloneSyncService};
 
 use crate::{
-    admission::Admission,
+    admission::Inline,
     authn::{Authenticate, CheckSource, Impersonate},
     body::Response,
     call::Inbound,
@@ -26,7 +26,7 @@ pub struct Layers {
     pub classify: Classify,
     pub confine: Confine,
     pub views: Views,
-    pub admission: Admission,
+    pub admission: Inline,
     pub forward: Forward,
 }
 

@@ -15,6 +15,9 @@ pub struct Enforcement {
     /// What a match leads to.
     #[serde(default)]
     pub action: Action,
+    /// The block applies only to writes for which all of these hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<RuleCondition>,
     /// Matches Pods.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workloads: Option<WorkloadRule>,
@@ -30,6 +33,16 @@ pub struct Enforcement {
     /// Fields that this crate has no type for.
     #[serde(flatten)]
     pub unknown: BTreeMap<String, Value>,
+}
+
+/// A test of the write, in CEL.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RuleCondition {
+    /// What messages call it: a DNS label, unique in its list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// A boolean expression over `object` and `request`.
+    pub expression: String,
 }
 
 /// What a match leads to. The last matching allow or deny decides; audit only records.

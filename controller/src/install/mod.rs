@@ -5,7 +5,7 @@ pub mod roles;
 use std::{hash::Hasher, time::Duration};
 
 use k8s_openapi::{
-    api::core::v1::Namespace,
+    api::{authentication::v1::SelfSubjectReview, core::v1::Namespace},
     apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition,
 };
 use kube::{
@@ -37,6 +37,13 @@ pub async fn prerequisites(
     let users = vec![Subject { kind: SubjectKind::Group, name: DEFAULT_USER_GROUP.into() }];
     let spec = CapsuleConfigurationSpec { users, ..CapsuleConfigurationSpec::default() };
     create_if_missing(client, &CapsuleConfiguration::new(configuration, spec)).await
+}
+
+/// The name under which the API server knows us.
+pub async fn own_user(client: &Client) -> kube::Result<String> {
+    let api = Api::<SelfSubjectReview>::all(client.clone());
+    let review = api.create(&PostParams::default(), &SelfSubjectReview::default()).await?;
+    Ok(review.status.and_then(|status| status.user_info?.username).unwrap_or_default())
 }
 
 /// Our CRDs, as we install them.

@@ -60,6 +60,9 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
     let object = &tenant.object;
     let old = object.status.clone().unwrap_or_default();
     let mut problems = tenant.faults.clone();
+    if tenant.readable {
+        problems.extend(tenant.policy().faults().map(ToString::to_string));
+    }
     if tenant.reference.name.len() > LONGEST_LABEL_VALUE {
         problems.push(format!("a name over {LONGEST_LABEL_VALUE} characters cannot be a label"));
     }

@@ -10,6 +10,7 @@ const HONOURED: &[&str] = &[
     "spec.namespaceOptions.quota",
     "spec.owners",
     "spec.permissions",
+    "spec.rules",
 ];
 
 /// Values that the schema fills in, and that restrict nothing.
@@ -24,6 +25,9 @@ pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
     collect("spec", &serde_json::to_value(spec).unwrap_or_default(), &mut found);
     if spec.owners.iter().any(|owner| !owner.proxy_settings.is_empty()) {
         found.push("spec.owners[].proxySettings".into());
+    }
+    if spec.rules.iter().any(|rule| rule.permissions.is_some()) {
+        found.push("spec.rules[].permissions".into());
     }
     found.sort();
     found

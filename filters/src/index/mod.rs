@@ -60,6 +60,11 @@ impl Snapshot {
         self.tenants.get(name)
     }
 
+    /// In order of name.
+    pub fn tenants(&self) -> impl Iterator<Item = &Arc<TenantFacts>> {
+        self.tenants.values()
+    }
+
     /// A Tenant made again under an old name does not inherit the old one's namespaces.
     pub fn resolve(&self, reference: &TenantRef) -> Option<&Arc<TenantFacts>> {
         self.tenant(&reference.name).filter(|tenant| tenant.reference == *reference)

@@ -7,6 +7,9 @@ use k8s_openapi::{api::rbac::v1::RoleBinding, apimachinery::pkg::apis::meta::v1:
 use super::TenantRef;
 use crate::{bindings, user::Principal};
 
+/// A copy of the whole object, which is not worth keeping for every namespace.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamespaceFacts {
     pub name: String,
@@ -14,6 +17,7 @@ pub struct NamespaceFacts {
     /// From the owner reference alone: a label proves nothing.
     pub tenant: Option<TenantRef>,
     pub labels: BTreeMap<String, String>,
+    pub annotations: BTreeMap<String, String>,
     pub terminating: bool,
 }
 
@@ -31,6 +35,10 @@ impl From<&ObjectMeta> for NamespaceFacts {
             uid: metadata.uid.clone().unwrap_or_default(),
             tenant: metadata.owner_references.iter().flatten().find_map(TenantRef::of_reference),
             labels: metadata.labels.clone().unwrap_or_default(),
+            annotations: (metadata.annotations.iter().flatten())
+                .filter(|(key, _)| *key != LAST_APPLIED)
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect(),
             terminating: metadata.deletion_timestamp.is_some(),
         }
     }

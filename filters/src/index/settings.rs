@@ -3,13 +3,21 @@
 use regex::Regex;
 use tenantgate_api::{CapsuleConfigurationSpec, RbacConfiguration, Subject};
 
-use crate::user::{Principal, Principals};
+use crate::{
+    admit::Hooks,
+    rules::{At, Fault},
+    user::{Principal, Principals},
+};
 
 /// The group of tenant users when the configuration names none.
 pub const DEFAULT_USER_GROUP: &str = "projectcapsule.dev";
 
-#[derive(Debug)]
 pub struct Settings {
+    pub spec: CapsuleConfigurationSpec,
+    /// What is wrong with it. A configuration with any is refused on write.
+    pub faults: Vec<Fault>,
+    pub administrators: Principals,
+    pub hooks: Hooks,
     pub users: Principals,
     /// The configured administrators and the ignored groups.
     pub exempt: Principals,
@@ -30,7 +38,14 @@ impl From<&CapsuleConfigurationSpec> for Settings {
         }
         let ignored = spec.ignore_user_with_groups.iter().cloned().map(Principal::Group);
         let pattern = spec.protected_namespace_regex.as_deref().filter(|text| !text.is_empty());
+        let (hooks, faults) = At::collect(|root| {
+            Hooks::compile(spec.admission.as_ref(), &root.field("spec.admission"))
+        });
         Self {
+            spec: spec.clone(),
+            faults,
+            hooks,
+            administrators: principals(&spec.administrators).collect(),
             users: users.into_iter().collect(),
             exempt: principals(&spec.administrators).chain(ignored).collect(),
             force_tenant_prefix: spec.force_tenant_prefix,

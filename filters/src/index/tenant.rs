@@ -1,12 +1,17 @@
 //! A Tenant with its owners resolved: those that it lists, merged with the TenantOwners it selects.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 use tenantgate_api::{SubjectKind, Tenant, TenantOwner, TenantSpec, selector::Selector};
 
 use crate::{
     labels,
+    rules::Policy,
     user::{Principal, User},
 };
 
@@ -30,7 +35,12 @@ pub struct TenantFacts {
     /// False when only the metadata could be read. What was made for it is then left alone.
     pub readable: bool,
     owner_selectors: Vec<Selector>,
+    policy: LazyPolicy,
 }
+
+/// Compiled on first use, and shared by the versions of a Tenant that differ only in status.
+#[derive(Clone, Default)]
+struct LazyPolicy(Arc<OnceLock<Policy>>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OwnerFacts {
@@ -71,6 +81,13 @@ impl TenantRef {
 impl TenantFacts {
     pub fn is_owned_by(&self, user: &User) -> bool {
         self.owners.iter().any(|owner| owner.principal.names(user))
+    }
+
+    pub fn policy(&self) -> &Policy {
+        self.policy.0.get_or_init(|| match self.readable {
+            true => Policy::compile(&self.object),
+            false => Policy::closed(&self.faults.join("; ")),
+        })
     }
 
     pub fn is_terminating(&self) -> bool {
@@ -118,6 +135,15 @@ impl TenantFacts {
         Self { readable: false, faults, ..Self::bare(object) }
     }
 
+    pub(super) fn inherit_policy(&mut self, previous: &Self) {
+        let (ours, theirs) = (&self.object, &previous.object);
+        if (self.readable, &ours.spec, &ours.metadata.annotations)
+            == (previous.readable, &theirs.spec, &theirs.metadata.annotations)
+        {
+            self.policy = previous.policy.clone();
+        }
+    }
+
     pub(super) fn selects(&self, owner: &TenantOwner) -> bool {
         let none = BTreeMap::new();
         let owner_labels = owner.metadata.labels.as_ref().unwrap_or(&none);
@@ -134,6 +160,7 @@ impl TenantFacts {
             faults: Vec::new(),
             readable: true,
             owner_selectors: Vec::new(),
+            policy: LazyPolicy::default(),
         }
     }
 
@@ -167,5 +194,18 @@ impl TenantFacts {
             }
         }
         Some(owner)
+    }
+}
+
+/// It follows from the Tenant, so it adds nothing to a comparison or a log.
+impl PartialEq for LazyPolicy {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for LazyPolicy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
     }
 }

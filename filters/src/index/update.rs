@@ -65,7 +65,10 @@ impl Snapshot {
         replace(&mut self.cluster_roles, name, rules.map(Arc::from));
     }
 
-    fn set_tenant_facts(&mut self, name: &str, facts: Option<TenantFacts>) {
+    fn set_tenant_facts(&mut self, name: &str, mut facts: Option<TenantFacts>) {
+        if let (Some(facts), Some(previous)) = (&mut facts, self.tenant(name)) {
+            facts.inherit_policy(previous);
+        }
         let facts = facts.map(Arc::new);
         let old = replace(&mut self.tenants, name, facts.clone());
         let principals = |facts: &Option<Arc<TenantFacts>>| -> Vec<Principal> {

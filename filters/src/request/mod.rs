@@ -103,10 +103,11 @@ impl Resource {
         format!("{path}/{}", escape(&self.plural))
     }
 
-    /// The path of the named object of a cluster-scoped resource.
+    /// The path of the named object, without its subresource.
     pub fn object_path(&self) -> String {
         let name = escape(self.name.as_deref().unwrap_or_default());
-        format!("{}/{name}", self.collection_path(None))
+        let namespace = self.namespace.as_deref().filter(|_| !self.is_namespaces());
+        format!("{}/{name}", self.collection_path(namespace))
     }
 
     pub fn discovery_path(&self) -> String {

@@ -31,12 +31,12 @@ pub async fn load_config(path: Option<&Path>) -> anyhow::Result<Config> {
 }
 
 /// Waits out an API server that is not there yet. A refusal will not pass, and ends the start.
-pub async fn patiently<F: Future<Output = kube::Result<()>>>(
+pub async fn patiently<T, F: Future<Output = kube::Result<T>>>(
     step: impl Fn() -> F,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<T> {
     loop {
         match tokio::time::timeout(INSTALL_LIMIT, step()).await {
-            Ok(Ok(())) => return Ok(()),
+            Ok(Ok(done)) => return Ok(done),
             Ok(Err(error)) if matches!(status_code(&error), Some(400..=403 | 422)) => {
                 bail!("the API server refuses our installation: {}", describe(&error));
             }

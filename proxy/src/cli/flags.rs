@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 
 use clap::Args;
 
-use super::authn::AuthnFlags;
+use super::{admission::AdmissionFlags, authn::AuthnFlags};
 use crate::server::listen::Address;
 
 #[derive(Args)]
@@ -59,4 +59,6 @@ pub struct Flags {
 
     #[command(flatten)]
     pub authn: AuthnFlags,
+    #[command(flatten)]
+    pub admission: AdmissionFlags,
 }

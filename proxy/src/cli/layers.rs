@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tenantgate_controller::{discovery::Discovery, feed::Feed, ledger::Ledger};
+use tenantgate_controller::{discovery::Discovery, feed::Feed};
 use tenantgate_filters::user::Principal;
 
 use super::flags::Flags;
 use crate::{
-    admission::Admission,
+    admission::{Inline, Judge},
     authn::ClientTrust,
     authz::Authorizer,
     classify::Classify,
@@ -24,6 +24,7 @@ pub fn layers(
     metrics: Arc<Metrics>,
     feed: &Feed,
     trust: ClientTrust,
+    judge: Arc<Judge>,
 ) -> anyhow::Result<Layers> {
     let client = upstream.client();
     let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
@@ -31,6 +32,7 @@ pub fn layers(
     let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
     let authn =
         flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, false)?;
+    let discovery = Arc::new(Discovery::new(client));
     Ok(Layers {
         observe: Observe { metrics },
         check_source: authn.check_source,
@@ -40,13 +42,13 @@ pub fn layers(
         confine: Confine { feed: feed.clone(), authorizer: authorizer.clone() },
         views: Views {
             feed: feed.clone(),
-            discovery: Discovery::new(client.clone()),
+            discovery: discovery.clone(),
             authorizer: authorizer.clone(),
             upstream: upstream.clone(),
         },
-        admission: Admission {
-            ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
-            client,
+        admission: Inline {
+            judge,
+            discovery,
             feed: feed.clone(),
             authorizer,
             upstream: upstream.clone(),

@@ -1,5 +1,6 @@
 //! The command line: with no subcommand, it serves.
 
+mod admission;
 mod authn;
 mod cluster;
 mod crds;

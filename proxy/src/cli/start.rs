@@ -5,7 +5,9 @@ use std::sync::Arc;
 use tenantgate_certs::serving::ServingCertificate;
 use tenantgate_controller::{
     feed::{Feed, FeedOptions},
-    install, reconcile,
+    install,
+    ledger::Ledger,
+    reconcile,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -13,6 +15,7 @@ use super::{
     cluster::patiently, essentials::Essentials, flags::Flags, layers::layers, tls::serving_source,
 };
 use crate::{
+    admission::Judge,
     authn::ClientTrust,
     observe::Metrics,
     server::{
@@ -60,7 +63,13 @@ pub async fn start(
     trust.replace(source.load().await?);
     essentials.spawn("client CA reloader", source.follow(trust.clone()));
 
-    let layers = layers(flags, upstream, metrics, &feed, trust)?;
+    let judge = Arc::new(Judge {
+        ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
+        own_user: patiently(|| install::own_user(&client)).await?,
+        label_objects: flags.admission.label_objects,
+        client,
+    });
+    let layers = layers(flags, upstream, metrics, &feed, trust, judge)?;
     readiness.enter(Phase::Serving(feed));
     Ok(Server {
         stack: stack::build(layers),

@@ -34,7 +34,7 @@ use crate::{
 
 pub struct Views {
     pub feed: Feed,
-    pub discovery: Discovery,
+    pub discovery: Arc<Discovery>,
     pub authorizer: Arc<Authorizer>,
     pub upstream: Arc<Upstream>,
 }
@@ -100,9 +100,9 @@ impl Views {
             return Ok(true);
         }
         // An unknown resource is not forwarded: it might be a namespaced one by the time it arrives.
-        let scope = self.discovery.scope(resource).await?;
+        let described = self.discovery.describe(resource).await?;
         let unknown = || Refusal::not_found(&Resource { name: None, ..resource.clone() });
-        Ok(scope.ok_or_else(unknown)? == Scope::Namespaced)
+        Ok(described.ok_or_else(unknown)?.scope == Scope::Namespaced)
     }
 
     async fn serve(&self, call: Call, resource: &Resource, collection: Collection) -> Outcome {

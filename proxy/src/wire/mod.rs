@@ -6,7 +6,6 @@ pub mod event;
 pub mod headers;
 pub mod impersonation;
 pub mod item;
-#[cfg_attr(not(test), expect(dead_code))]
 pub mod object;
 pub mod page;
 mod protobuf;

@@ -1,5 +1,6 @@
 //! Which Tenant a new namespace joins, and the guard that keeps it there.
 
+mod family;
 #[cfg(test)]
 mod tests;
 
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 
+pub use self::family::{Namespaces, join};
 use crate::{
     index::{Snapshot, TenantFacts, TenantRef},
     labels,

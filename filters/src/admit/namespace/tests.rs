@@ -126,3 +126,18 @@ fn no_update_takes_moves_detaches_or_relabels() {
         assert_eq!(guard(standing, &old, &new), expected, "row {row}");
     }
 }
+
+#[test]
+fn the_engine_puts_a_new_namespace_in_its_tenant_and_claims_a_place() {
+    let cluster =
+        Cluster::oak(json!({"namespaceOptions": {"quota": 2}, "forceTenantPrefix": true}));
+    let named = |name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}});
+    let (stored, findings) = cluster.write(named("oak-db")).run();
+    assert_eq!(stored["metadata"]["labels"][labels::TENANT], "oak");
+    assert_eq!(stored["metadata"]["ownerReferences"], json!([reference("oak")]));
+    assert_eq!((findings.claims[0].namespace.as_str(), findings.claims[0].limit), ("oak-db", 2));
+    assert_eq!(
+        cluster.write(named("db")).violations(),
+        [Denial::MissingPrefix("oak".into()).to_string()]
+    );
+}

@@ -70,6 +70,24 @@ impl WriteBody {
         &self.duplicates
     }
 
+    /// Whether this is a patch that could give its object the label. It errs towards yes.
+    pub fn may_set_label(&self, key: &str) -> bool {
+        let names_it = |labels: &Value| labels.get(key).is_some();
+        let reaches_it = |operation: &Value| {
+            let path = operation["path"].as_str().unwrap_or_default();
+            let steps =
+                path.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+            steps.zip(["metadata", "labels", key]).all(|(step, ours)| step == ours)
+        };
+        match (&self.form, &self.content) {
+            (Form::JsonPatch, Value::Array(operations)) => operations.iter().any(reaches_it),
+            (Form::MergePatch | Form::StrategicPatch, patch) => {
+                names_it(&patch["metadata"]["labels"])
+            }
+            _ => false,
+        }
+    }
+
     /// A copy that gives `after` where this one gives `before`.
     ///
     /// For a whole object, `before` is [`Self::object`], perhaps with defaults filled in. For a

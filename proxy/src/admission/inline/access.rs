@@ -14,20 +14,20 @@ use tenantgate_filters::{
     user::User,
 };
 
-use super::Admission;
+use super::Inline;
 use crate::{authn::Caller, body, status::Refusal, upstream::Sender};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LAST_PAUSE: Duration = Duration::from_millis(200);
 
-impl Admission {
+impl Inline {
     pub(super) async fn grant_access(
         &self,
         caller: &Caller,
         tenant: &TenantFacts,
         namespace: &str,
     ) -> Result<(), String> {
-        let bound = bind_creator(&self.client, tenant, caller.user(), namespace);
+        let bound = bind_creator(&self.judge.client, tenant, caller.user(), namespace);
         bound.await.map_err(|error| describe(&error))?;
         // So that the caller's next list on this replica has it.
         let indexed = self.feed.wait_for(|state| {

@@ -1,0 +1,27 @@
+//! Reads any object as JSON, with our own rights, for admission to judge by.
+
+use kube::Client;
+use serde_json::{Value, value::RawValue};
+use tenantgate_filters::request::Query;
+
+use crate::{raw, status_code};
+
+/// `None` when there is no such object.
+pub async fn get(client: &Client, path: &str) -> kube::Result<Option<Value>> {
+    let request = raw::request(path, &Query::default(), raw::Form::Whole.accept())?;
+    match client.request::<Box<RawValue>>(request).await {
+        Ok(object) => raw::decode(&object).map(Some).map_err(kube::Error::SerdeError),
+        // 400 is the answer to a name that no object can have.
+        Err(error) if matches!(status_code(&error), Some(400 | 404)) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Empty when there is no such API.
+pub async fn list(client: &Client, path: &str, query: &Query) -> kube::Result<Vec<Value>> {
+    let items = match raw::list(client, path, query, raw::Form::Whole).await {
+        Err(error) if status_code(&error) == Some(404) => return Ok(Vec::new()),
+        listing => listing?.items,
+    };
+    items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
+}

@@ -1,0 +1,32 @@
+//! The API server's defaults for the fields that rules read. A webhook is sent objects that have
+//! them; the proxy and `tenantgate check` fill them in here.
+
+use serde_json::Value;
+
+use super::fields::{map_mut, text};
+use crate::{labels, request::Resource};
+
+pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
+    let Some(metadata) = map_mut(object, &["metadata"]) else { return };
+    if let Some(namespace) = resource.namespace.as_deref().filter(|_| !resource.is_namespaces()) {
+        metadata.entry("namespace").or_insert(namespace.into());
+    }
+    // Go reads a null string as an empty one.
+    for (_, entries) in
+        metadata.iter_mut().filter(|(name, _)| *name == "labels" || *name == "annotations")
+    {
+        let values = entries.as_object_mut().into_iter().flat_map(|entries| entries.values_mut());
+        values.filter(|value| value.is_null()).for_each(|value| *value = "".into());
+    }
+    if (resource.group.as_str(), kind) == ("", "Namespace") {
+        namespace(object);
+    }
+}
+
+fn namespace(object: &mut Value) {
+    if let Some(name) = text(&object["metadata"]["name"]).map(String::from)
+        && let Some(all_labels) = map_mut(object, &["metadata", "labels"])
+    {
+        all_labels.insert(labels::NAME.into(), name.into());
+    }
+}

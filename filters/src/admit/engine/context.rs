@@ -1,0 +1,136 @@
+//! What a family knows about a write: its Tenant, and the rules that hold for it.
+
+use std::{borrow::Cow, sync::Arc};
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Engine, Findings, Found, Lookup, Lookups, Violation, Write};
+use crate::{
+    cel::{Variables, all_hold},
+    index::{NamespaceFacts, Snapshot, TenantFacts},
+    rules::{Applied, Broken, Conditions, Effective, Options, Rule},
+};
+
+pub struct Context<'a> {
+    pub write: &'a Write<'a>,
+    pub snapshot: &'a Snapshot,
+    /// The object's namespace. For a Namespace, the object itself.
+    pub namespace: Option<Cow<'a, NamespaceFacts>>,
+    pub tenant: Option<&'a Arc<TenantFacts>>,
+    engine: Engine<'a>,
+    lookups: &'a Lookups,
+    /// Only the rules whose audience holds the writer.
+    effective: Effective,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(engine: Engine<'a>, object: Option<&Value>) -> Self {
+        let Engine { write, snapshot, lookups, .. } = engine;
+        let namespace = match object.or(write.old) {
+            Some(object) if write.resource.is_namespaces() => {
+                Some(Cow::Owned(NamespaceFacts::from(&Self::metadata(object))))
+            }
+            _ => write.namespace.map(Cow::Borrowed),
+        };
+        let tenant = namespace.as_ref().and_then(|namespace| snapshot.tenant_of(namespace));
+        let mut effective = Effective::default();
+        if let (Some(tenant), Some(namespace)) = (tenant, &namespace) {
+            effective = tenant.policy().effective(&tenant.object, namespace);
+            effective.rules.retain(|rule| {
+                rule.audience.is_empty()
+                    || rule.audience.iter().any(|it| it.holds(write, tenant, snapshot))
+            });
+        }
+        Self { write, snapshot, namespace, tenant, engine, lookups, effective }
+    }
+
+    /// The doors have checked that metadata is well formed, so nothing is lost in reading it.
+    pub fn metadata(object: &Value) -> ObjectMeta {
+        ObjectMeta::deserialize(&object["metadata"]).unwrap_or_default()
+    }
+
+    /// The context as it is for `object`, which differs only when that is a Namespace: a mutation
+    /// of its labels can change which rules select it.
+    pub fn of(&self, object: &Value) -> Self {
+        Self::new(self.engine, Some(object))
+    }
+
+    pub fn options(&self) -> Option<&'a Options> {
+        self.tenant.map(|tenant| &tenant.policy().options)
+    }
+
+    /// The rules that select the namespace and the writer, in order.
+    pub fn rules(&self) -> &[Arc<Rule>] {
+        &self.effective.rules
+    }
+
+    /// The policy that `pick` finds in each rule, where the rule's conditions hold for `object`.
+    /// Conditions are evaluated only for the rules that have such a policy.
+    pub fn enforcing<'r, T>(
+        &'r self,
+        object: &Value,
+        findings: &mut Findings,
+        pick: impl Fn(&'r Rule) -> Option<T>,
+    ) -> Vec<Applied<T>> {
+        let mut variables = None;
+        let applied = |rule: &'r Arc<Rule>| {
+            let policy = pick(rule)?;
+            let holds = rule.conditions.is_empty() || {
+                let variables = variables.get_or_insert_with(|| self.variables(object));
+                evaluate(&rule.conditions, &rule.source, variables, findings)
+            };
+            holds.then(|| Applied { source: rule.source.clone(), action: rule.action, policy })
+        };
+        self.rules().iter().filter_map(applied).collect()
+    }
+
+    /// Whether the conditions at `source` hold. One that cannot be evaluated refuses the write.
+    pub fn holds(
+        &self,
+        conditions: &Conditions,
+        source: &str,
+        object: &Value,
+        findings: &mut Findings,
+    ) -> bool {
+        conditions.is_empty() || evaluate(conditions, source, &self.variables(object), findings)
+    }
+
+    pub fn look_up(&self, lookup: Lookup) -> Found<'a> {
+        self.lookups.get(lookup)
+    }
+
+    pub(super) fn broken(&self) -> &[Arc<Broken>] {
+        &self.effective.broken
+    }
+
+    pub(super) fn tenant_name(&self) -> Option<String> {
+        self.tenant.map(|tenant| tenant.reference.name.clone())
+    }
+
+    fn variables(&self, object: &Value) -> Variables {
+        Variables::default()
+            .with("object", object)
+            .with("request", &self.write.request(Some(object)))
+            .with("volume", &Value::Null)
+    }
+}
+
+fn evaluate(
+    conditions: &Conditions,
+    source: &str,
+    variables: &Variables,
+    findings: &mut Findings,
+) -> bool {
+    let named = conditions.0.iter().map(|(name, expression)| (name.as_str(), expression));
+    all_hold(named, variables).unwrap_or_else(|error| {
+        findings.refuse_unjudged(Violation::new(
+            "ConditionFailed",
+            source,
+            "the write",
+            format!("cannot be judged: {error}"),
+        ));
+        false
+    })
+}

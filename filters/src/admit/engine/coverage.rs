@@ -1,0 +1,162 @@
+//! Which writes a family looks at. The proxy intercepts, and the webhook registers, only these.
+
+use serde_json::Value;
+
+use super::{Family, Operation};
+use crate::{
+    admit::FAMILIES,
+    index::{NamespaceFacts, Snapshot},
+};
+
+/// Never stored, or written too often and by too many to be judged unless a rule names them.
+const NOT_BY_WILDCARD: [&str; 4] = ["Namespace", "Event", "Binding", "LocalSubjectAccessReview"];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Coverage {
+    /// `*` stands for any run of characters, here and in `kind`.
+    pub group: String,
+    pub kind: String,
+    /// `""` is the object itself. Only subresources that carry the whole object can be covered.
+    pub subresources: &'static [&'static str],
+    pub operations: &'static [Operation],
+    /// Only objects that have this label, before or after the write.
+    pub label: Option<(&'static str, &'static str)>,
+    pub mutates: bool,
+    pub effort: Effort,
+}
+
+/// What a door owes to a coverage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// A mutation that nothing relies on: no dry run, and skipped when we are down.
+    Convenience,
+    /// Warnings only: skipped when we are down.
+    Advice,
+    Verdict,
+}
+
+#[derive(Clone)]
+pub struct Inspection {
+    pub family: &'static dyn Family,
+    pub coverage: Coverage,
+}
+
+/// A write, as far as it is known before its body is read.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    pub group: &'a str,
+    /// For a subresource, the kind of its parent.
+    pub kind: &'a str,
+    pub subresource: &'a str,
+    pub operation: Operation,
+}
+
+/// What looks at a write. `namespace` is that of a namespaced object, and `None` for any other.
+pub fn inspections(
+    target: &Target<'_>,
+    namespace: Option<&NamespaceFacts>,
+    snapshot: &Snapshot,
+) -> Vec<Inspection> {
+    let covers = |inspection: &Inspection| inspection.coverage.covers(target);
+    match namespace {
+        Some(namespace) => {
+            let all =
+                snapshot.tenant_of(namespace).into_iter().flat_map(|it| &it.policy().inspections);
+            all.filter(|inspection| covers(inspection)).cloned().collect()
+        }
+        None => Inspection::of_cluster(snapshot).filter(covers).collect(),
+    }
+}
+
+impl Coverage {
+    /// Creates and updates of the objects themselves, for a verdict.
+    pub fn of(group: &str, kind: &str) -> Self {
+        // A template can render to anything.
+        let widened = |name: &str| if name.contains("{{") { "*".into() } else { name.to_owned() };
+        Self {
+            group: widened(group),
+            kind: widened(kind),
+            subresources: &[""],
+            operations: &[Operation::Create, Operation::Update],
+            label: None,
+            mutates: false,
+            effort: Effort::Verdict,
+        }
+    }
+
+    #[must_use]
+    pub fn mutating(self, mutates: bool) -> Self {
+        Self { mutates, ..self }
+    }
+
+    pub fn covers(&self, target: &Target<'_>) -> bool {
+        self.operations.contains(&target.operation)
+            && self.subresources.contains(&target.subresource)
+            && self.covers_kind(target.group, target.kind)
+    }
+
+    pub fn covers_kind(&self, group: &str, kind: &str) -> bool {
+        glob(&self.group, group)
+            && (self.kind == kind || !NOT_BY_WILDCARD.contains(&kind) && glob(&self.kind, kind))
+    }
+
+    /// Whether the label, if one is asked for, is on either version of the object.
+    pub fn selects(&self, versions: [Option<&Value>; 2]) -> bool {
+        self.label.is_none_or(|(key, value)| {
+            versions.into_iter().flatten().any(|object| object["metadata"]["labels"][key] == value)
+        })
+    }
+}
+
+impl Inspection {
+    /// Everything that looks at a cluster-scoped kind.
+    pub fn of_cluster(snapshot: &Snapshot) -> impl Iterator<Item = Self> {
+        FAMILIES.iter().flat_map(|&family| {
+            let coverage = family.cluster_coverage(snapshot.settings());
+            coverage.into_iter().map(move |coverage| Self { family, coverage })
+        })
+    }
+}
+
+impl PartialEq for Inspection {
+    fn eq(&self, other: &Self) -> bool {
+        self.family.name() == other.family.name() && self.coverage == other.coverage
+    }
+}
+
+fn glob(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    let after = |name, part| str::split_once(name, part).map(|(_, after)| after);
+    inner.and_then(|inner| middle.split('*').try_fold(inner, after)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wildcard_matches_any_run_but_never_a_namespace_or_an_event() {
+        let table = [
+            ("*", "Pod", true),
+            ("*Set", "ReplicaSet", true),
+            ("*Set", "Setting", false),
+            ("R*a*t", "ReplicaSet", true),
+            ("Po*od", "Pod", false),
+            ("pod", "Pod", false),
+            ("{{ .x }}", "Pod", true),
+            ("*", "Namespace", false),
+            ("Name*", "Namespace", false),
+            ("Namespace", "Namespace", true),
+            ("*", "Event", false),
+        ];
+        for (pattern, kind, expected) in table {
+            assert_eq!(
+                Coverage::of("*", pattern).covers_kind("", kind),
+                expected,
+                "{pattern} {kind}"
+            );
+        }
+    }
+}

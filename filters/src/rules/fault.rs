@@ -1,0 +1,118 @@
+//! Collects what is wrong with a configuration, each fault with the path of its field.
+
+use std::{cell::RefCell, fmt, rc::Rc};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    path: Vec<Step>,
+    pub problem: String,
+}
+
+/// A place in the object that is being compiled. All places of one object share their faults.
+#[derive(Clone, Default)]
+pub struct At {
+    path: Vec<Step>,
+    faults: Rc<RefCell<Vec<Fault>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Step {
+    Field(String),
+    Key(String),
+    Index(usize),
+}
+
+impl At {
+    /// Runs `compile` at the root of an object, and returns its faults beside its result.
+    pub fn collect<T>(compile: impl FnOnce(&Self) -> T) -> (T, Vec<Fault>) {
+        let root = Self::default();
+        (compile(&root), root.faults.take())
+    }
+
+    /// `name` may be several fields, joined by dots.
+    #[must_use]
+    pub fn field(&self, name: &str) -> Self {
+        self.below(name.split('.').map(|name| Step::Field(name.into())))
+    }
+
+    #[must_use]
+    pub fn key(&self, key: &str) -> Self {
+        self.below([Step::Key(key.into())])
+    }
+
+    #[must_use]
+    pub fn index(&self, index: usize) -> Self {
+        self.below([Step::Index(index)])
+    }
+
+    pub fn fault(&self, problem: impl fmt::Display) {
+        let fault = Fault { path: self.path.clone(), problem: problem.to_string() };
+        self.faults.borrow_mut().push(fault);
+    }
+
+    /// The value, or else its error as a fault here.
+    pub fn ok<T>(&self, result: Result<T, impl fmt::Display>) -> Option<T> {
+        result.map_err(|error| self.fault(error)).ok()
+    }
+
+    /// Compiles each item of the list that is here, leaving out those that fail.
+    pub fn each<'a, I, T>(
+        &self,
+        items: &'a [I],
+        compile: impl Fn(&'a I, &Self) -> Option<T>,
+    ) -> Vec<T> {
+        items
+            .iter()
+            .enumerate()
+            .filter_map(|(index, item)| compile(item, &self.index(index)))
+            .collect()
+    }
+
+    /// A fault if the list that is here has more than `most` items.
+    pub fn at_most(&self, most: usize, length: usize) {
+        if length > most {
+            self.fault(format!("has {length} entries, and at most {most} are allowed"));
+        }
+    }
+
+    pub fn path(&self) -> String {
+        show(&self.path)
+    }
+
+    /// Whether the fault is at this place, inside it, or at a place that holds it.
+    pub(super) fn overlaps(&self, fault: &Fault) -> bool {
+        self.path.iter().zip(&fault.path).all(|pair| match pair {
+            (Step::Field(ours) | Step::Key(ours), Step::Field(theirs) | Step::Key(theirs)) => {
+                ours == theirs
+            }
+            (ours, theirs) => ours == theirs,
+        })
+    }
+
+    fn below(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+        let mut below = self.clone();
+        below.path.extend(steps);
+        below
+    }
+}
+
+impl Fault {
+    pub fn path(&self) -> String {
+        show(&self.path)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path(), self.problem)
+    }
+}
+
+fn show(path: &[Step]) -> String {
+    let steps = path.iter().map(|step| match step {
+        Step::Field(name) => format!(".{name}"),
+        Step::Key(key) => format!("[{key:?}]"),
+        Step::Index(index) => format!("[{index}]"),
+    });
+    steps.collect::<String>().trim_start_matches('.').into()
+}

@@ -1,0 +1,95 @@
+//! Matching a string by exact value or by pattern. Tenant options and rules share this.
+
+use std::fmt;
+
+use regex::{Regex, RegexBuilder};
+
+use super::At;
+
+const MOST_EXACT: usize = 64;
+const LONGEST_PATTERN: usize = 4096;
+const COMPILED_SIZE_LIMIT: usize = 2 * 1024 * 1024;
+
+/// A regular expression. As in Go, it is not anchored, and matching takes linear time.
+#[derive(Clone, Debug)]
+pub struct Pattern(Regex);
+
+#[derive(Clone, Debug, Default)]
+pub struct Matcher {
+    exact: Vec<String>,
+    pattern: Option<Pattern>,
+    negate: bool,
+}
+
+impl Pattern {
+    pub fn compile(source: &str, at: &At) -> Option<Self> {
+        if source.chars().count() > LONGEST_PATTERN {
+            at.fault(format!("a pattern may have at most {LONGEST_PATTERN} characters"));
+            return None;
+        }
+        let compiled = RegexBuilder::new(source).size_limit(COMPILED_SIZE_LIMIT).build();
+        // The library's message draws the pattern over several lines, and ends with the cause.
+        let cause = |error: regex::Error| {
+            let message = error.to_string();
+            let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("{source:?} is not a regular expression: {cause}")
+        };
+        at.ok(compiled.map_err(cause)).map(Self)
+    }
+
+    pub fn matches(&self, value: &str) -> bool {
+        self.0.is_match(value)
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+}
+
+impl Matcher {
+    /// A rule's `exact`, `exp` and `negate`.
+    pub fn compile(spec: &tenantgate_api::Matcher, at: &At) -> Option<Self> {
+        if spec.exact.is_empty() && spec.exp.as_deref().is_none_or(str::is_empty) {
+            at.fault("needs exact or exp");
+            return None;
+        }
+        at.field("exact").at_most(MOST_EXACT, spec.exact.len());
+        let matcher = Self::of_option(&spec.exact, spec.exp.as_deref(), &at.field("exp"));
+        Some(Self { negate: spec.negate, ..matcher })
+    }
+
+    /// An option's list and its pattern, which is at `at`. With neither, it matches nothing.
+    pub fn of_option(exact: &[String], pattern: Option<&str>, at: &At) -> Self {
+        let pattern = pattern.filter(|source| !source.is_empty());
+        let pattern = pattern.and_then(|source| Pattern::compile(source, at));
+        Self { exact: exact.to_vec(), pattern, negate: false }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.exact.is_empty() && self.pattern.is_none()
+    }
+
+    pub fn matches(&self, value: &str) -> bool {
+        self.matches_by(value, |exact| exact == value)
+    }
+
+    /// With another test for the `exact` entries than equality.
+    pub fn matches_by(&self, value: &str, is_exactly: impl Fn(&str) -> bool) -> bool {
+        let found = self.exact.iter().any(|exact| is_exactly(exact))
+            || self.pattern.as_ref().is_some_and(|pattern| pattern.matches(value));
+        found != self.negate
+    }
+}
+
+/// `a, b, /^c/`, or `anything but (a, b)`.
+impl fmt::Display for Matcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let exact = self.exact.iter().map(|exact| match exact.as_str() {
+            "" => "\"\"".into(),
+            exact => exact.escape_debug().to_string(),
+        });
+        let pattern = self.pattern.iter().map(|pattern| format!("/{}/", pattern.as_str()));
+        let listed = exact.chain(pattern).collect::<Vec<_>>().join(", ");
+        if self.negate { write!(f, "anything but ({listed})") } else { f.write_str(&listed) }
+    }
+}

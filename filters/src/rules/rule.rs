@@ -1,0 +1,67 @@
+//! One entry of `spec.rules`, compiled: one field for each family.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use tenantgate_api::{self as api, Action};
+
+use super::{At, audience::Audience};
+use crate::cel::Expression;
+
+const MOST_CONDITIONS: usize = 64;
+const CONDITION_VARIABLES: [&str; 3] = ["object", "request", "volume"];
+
+pub struct Rule {
+    /// Its path in the Tenant, as messages name it.
+    pub source: Arc<str>,
+    /// The rule as written, with its templates rendered.
+    pub spec: api::Rule,
+    pub(crate) audience: Vec<Audience>,
+    pub action: Action,
+    /// They gate everything under `enforce`.
+    pub conditions: Conditions,
+}
+
+/// CEL expressions that must all hold, each with the name that messages give it.
+#[derive(Default)]
+pub struct Conditions(pub(crate) Vec<(String, Expression)>);
+
+impl Rule {
+    pub(super) fn compile(spec: api::Rule, at: &At) -> Self {
+        let none = api::Enforcement::default();
+        let enforce = spec.enforce.as_ref().unwrap_or(&none);
+        let at_enforce = at.field("enforce");
+        Self {
+            source: at.path().into(),
+            audience: at.field("audience").each(&spec.audience, Audience::compile),
+            action: enforce.action,
+            conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
+            spec,
+        }
+    }
+}
+
+impl Conditions {
+    pub fn compile(specs: &[api::RuleCondition], at: &At) -> Self {
+        at.at_most(MOST_CONDITIONS, specs.len());
+        let mut names = BTreeSet::new();
+        let mut conditions = Vec::new();
+        for (index, spec) in specs.iter().enumerate() {
+            let at = at.index(index);
+            if let Some(name) = &spec.name {
+                if !api::names::is_dns_label(name) {
+                    at.field("name").fault(format!("{name:?} is not a DNS label"));
+                } else if !names.insert(name) {
+                    at.field("name").fault(format!("{name:?} is used twice"));
+                }
+            }
+            let expression = Expression::compile(&spec.expression, &CONDITION_VARIABLES);
+            let name = spec.name.clone().unwrap_or_else(|| format!("conditions[{index}]"));
+            conditions.extend(at.field("expression").ok(expression).map(|it| (name, it)));
+        }
+        Self(conditions)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

@@ -1,0 +1,19 @@
+//! Admission. The files in `cases/` are one table, which runs through every door.
+
+mod case;
+mod door;
+mod table;
+
+/// A test for each file of cases.
+macro_rules! tables {
+    ($($name:ident),* $(,)?) => {$(
+        #[test]
+        fn $name() {
+            table::run(stringify!($name), include_str!(concat!("admission/cases/", stringify!($name), ".yaml")));
+        }
+    )*};
+}
+
+tables! {
+    namespaces,
+}

@@ -1,0 +1,67 @@
+//! Judges a delete on the stored object, and the delete of a collection on each of its members.
+
+use serde_json::Value;
+use tenantgate_controller::objects;
+use tenantgate_filters::{admit::Operation, request::Verb};
+
+use super::{Inline, Intercepted, request::add_warnings};
+use crate::{
+    body,
+    call::Call,
+    middleware::Next,
+    status::{Outcome, Refusal},
+    wire::object::WriteBody,
+};
+
+impl Inline {
+    pub(super) async fn delete(
+        &self,
+        write: Intercepted,
+        mut call: Call,
+        next: impl Next<Call>,
+    ) -> Outcome {
+        // Before anything is read for them: a list of a whole kind is not cheap.
+        self.require_right(&write).await?;
+        let options =
+            body::read_write(std::mem::replace(call.request.body_mut(), body::empty())).await?;
+        // The API server reads the query only when there is no body.
+        let dry_run = match options.is_empty() {
+            true => write.info.query.has("dryRun"),
+            false => WriteBody::parse(call.request.headers(), false, options.clone()).is_ok_and(
+                |options| options.object().is_some_and(|it| it["dryRun"][0].is_string()),
+            ),
+        };
+        *call.request.body_mut() = body::full(options);
+
+        let mut warnings = Vec::new();
+        for old in self.doomed(&write).await? {
+            let mut case = write.case(Operation::Delete, Some(old), dry_run);
+            let findings = self.judge.validate(&mut case, None).await?;
+            warnings.extend(self.judge.conclude(&case, None, findings).await?.warnings);
+        }
+        let mut response = next.run(call).await?;
+        add_warnings(&mut response, &warnings);
+        Ok(response)
+    }
+
+    async fn doomed(&self, write: &Intercepted) -> Result<Vec<Value>, Refusal> {
+        let Intercepted { resource, inspections, .. } = write;
+        if write.info.verb == Verb::Delete {
+            return Ok(Vec::from_iter(
+                objects::get(&self.judge.client, &resource.object_path()).await?,
+            ));
+        }
+        let mut query = write.info.query.only(&["labelSelector", "fieldSelector"]);
+        let label = inspections.first().and_then(|(_, first)| first.coverage.label);
+        if let Some((key, value)) =
+            label.filter(|_| inspections.iter().all(|(_, it)| it.coverage.label == label))
+        {
+            query = query.requiring("labelSelector", &format!("{key}={value}"));
+        }
+        let path = resource.collection_path(resource.namespace.as_deref());
+        objects::list(&self.judge.client, &path, &query).await.map_err(|error| match error {
+            kube::Error::Api(status) if status.code == 400 => Refusal::bad_request(status.message),
+            error => error.into(),
+        })
+    }
+}

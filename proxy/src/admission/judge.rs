@@ -1,0 +1,213 @@
+//! Runs the engine for a door: fetches what it looks up, reserves what it claims, and turns its
+//! findings into an answer.
+
+use std::sync::Arc;
+
+use http::StatusCode;
+use serde_json::Value;
+use tenantgate_controller::{
+    feed::State,
+    ledger::{Claim, Held, Ledger, LedgerError},
+    objects,
+};
+use tenantgate_filters::{
+    admit::{
+        self, Effort, Engine, Findings, Inspection, Lookup, Lookups, NamespaceClaim, Operation,
+        Target, Violation, Write,
+    },
+    index::NamespaceFacts,
+    request::{Query, Resource},
+    user::User,
+    view::Standing,
+};
+
+use crate::status::Refusal;
+
+/// An object that needs more than this is refused, since each costs a request.
+const MOST_LOOKUPS: usize = 128;
+
+pub struct Judge {
+    pub client: kube::Client,
+    pub ledger: Arc<Ledger>,
+    /// The name under which the API server knows us.
+    pub own_user: String,
+    pub label_objects: bool,
+}
+
+/// One write, with everything that the engine borrows.
+pub struct Case {
+    pub operation: Operation,
+    pub resource: Resource,
+    pub kind: String,
+    pub namespace: Option<Arc<NamespaceFacts>>,
+    pub user: User,
+    pub standing: Standing,
+    pub dry_run: bool,
+    pub old: Option<Value>,
+    pub state: Arc<State>,
+    pub inspections: Vec<Inspection>,
+    pub lookups: Lookups,
+}
+
+/// A write that may go ahead.
+#[derive(Default)]
+pub struct Admitted {
+    pub warnings: Vec<String>,
+    /// To be released once the write has ended. Otherwise they expire.
+    pub held: Vec<Held>,
+}
+
+impl Judge {
+    pub fn inspections(
+        &self,
+        target: &Target<'_>,
+        namespace: Option<&NamespaceFacts>,
+        state: &State,
+    ) -> Vec<Inspection> {
+        let mut inspections = admit::inspections(target, namespace, &state.snapshot);
+        inspections.retain(|it| self.label_objects || it.coverage.effort != Effort::Convenience);
+        inspections
+    }
+
+    pub async fn mutate(
+        &self,
+        case: &mut Case,
+        sent: &Value,
+    ) -> Result<(Value, Findings), Refusal> {
+        let run = |engine: Engine<'_>| {
+            let mut object = sent.clone();
+            let findings = engine.mutate(&mut object);
+            (object, findings)
+        };
+        self.with_lookups(case, run).await
+    }
+
+    pub async fn validate(
+        &self,
+        case: &mut Case,
+        object: Option<&Value>,
+    ) -> Result<Findings, Refusal> {
+        self.with_lookups(case, |engine| engine.validate(object)).await
+    }
+
+    /// Ends a phase. Call it once for each write: it reserves, and tells what happened.
+    pub async fn conclude(
+        &self,
+        case: &Case,
+        object: Option<&Value>,
+        mut findings: Findings,
+    ) -> Result<Admitted, Refusal> {
+        let mut held = Vec::new();
+        for claim in std::mem::take(&mut findings.claims) {
+            if !findings.is_refused() {
+                held.extend(self.reserve(claim, case.dry_run, &mut findings).await?);
+            }
+        }
+        let described = self.write(case).describe(object);
+        match findings.refusal(&described) {
+            None => Ok(Admitted { warnings: findings.all_warnings().cloned().collect(), held }),
+            Some(message) => {
+                self.release(held).await;
+                Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", message))
+            }
+        }
+    }
+
+    pub async fn release(&self, held: Vec<Held>) {
+        for held in held {
+            self.ledger.release(held).await;
+        }
+    }
+
+    /// Runs `ask` on the engine as it stands for this case.
+    pub fn with_engine<T>(&self, case: &Case, ask: impl FnOnce(Engine<'_>) -> T) -> T {
+        let Case { state, lookups, inspections, .. } = case;
+        ask(Engine { write: &self.write(case), snapshot: &state.snapshot, lookups, inspections })
+    }
+
+    fn write<'a>(&self, case: &'a Case) -> Write<'a> {
+        Write {
+            operation: case.operation,
+            resource: &case.resource,
+            kind: &case.kind,
+            namespace: case.namespace.as_deref(),
+            user: &case.user,
+            standing: case.standing,
+            by_controller: case.user.name == self.own_user,
+            dry_run: case.dry_run,
+            old: case.old.as_ref(),
+        }
+    }
+
+    async fn with_lookups<T>(
+        &self,
+        case: &mut Case,
+        run: impl Fn(Engine<'_>) -> T,
+    ) -> Result<T, Refusal> {
+        let mut made = 0;
+        loop {
+            let outcome = self.with_engine(case, &run);
+            let wanted = case.lookups.take_unanswered();
+            if wanted.is_empty() {
+                return Ok(outcome);
+            }
+            drop(outcome);
+            made += wanted.len();
+            if made > MOST_LOOKUPS {
+                let cause = format!("it refers to more than {MOST_LOOKUPS} other objects");
+                return Err(Refusal::forbidden(&case.resource, cause));
+            }
+            for lookup in wanted {
+                let objects = self.fetch(&lookup).await?;
+                case.lookups.answer(lookup, objects);
+            }
+        }
+    }
+
+    async fn fetch(&self, lookup: &Lookup) -> kube::Result<Vec<Value>> {
+        let Lookup { group, version, plural, namespace, name } = lookup.clone();
+        let resource = Resource {
+            group: group.into(),
+            version,
+            plural: plural.into(),
+            namespace,
+            name,
+            subresource: None,
+        };
+        match resource.name.as_deref() {
+            // A name that would not stay one path segment.
+            Some("" | "." | "..") => Ok(Vec::new()),
+            Some(name) if name.contains(['/', '%']) => Ok(Vec::new()),
+            Some(_) => {
+                Ok(Vec::from_iter(objects::get(&self.client, &resource.object_path()).await?))
+            }
+            None => {
+                let path = resource.collection_path(resource.namespace.as_deref());
+                objects::list(&self.client, &path, &Query::default()).await
+            }
+        }
+    }
+
+    async fn reserve(
+        &self,
+        claim: NamespaceClaim,
+        dry_run: bool,
+        findings: &mut Findings,
+    ) -> Result<Option<Held>, Refusal> {
+        let NamespaceClaim { tenant, namespace, limit } = claim;
+        match self.ledger.reserve(Claim { tenant, namespace, limit, dry_run }).await {
+            Ok(held) => Ok(Some(held).filter(|_| !dry_run)),
+            Err(LedgerError::Exceeded(exceeded)) => {
+                let problem = format!("its namespaces are used up: {exceeded}");
+                findings.refuse(Violation::new(
+                    "Overprovisioned",
+                    "spec.namespaceOptions.quota",
+                    "",
+                    problem,
+                ));
+                Ok(None)
+            }
+            Err(error) => Err(Refusal::unavailable(error)),
+        }
+    }
+}
