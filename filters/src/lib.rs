@@ -7,6 +7,7 @@ pub mod index;
 pub mod labels;
 pub mod quota;
 pub mod request;
+pub mod template;
 pub mod user;
 pub mod view;
 

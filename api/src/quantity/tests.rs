@@ -7,11 +7,19 @@ fn quantity(text: &str) -> Quantity {
 #[test]
 fn quantities_print_as_kubernetes_prints_them() {
     let pairs = "0Gi=0 -0=0 0.25=250m 1000m=1 1500=1500 2000=2k 1.5Gi=1536Mi 1024Mi=1Gi 0.5Ki=512 \
-        1.1Ki=1126400m 0.9765625Ki=1k .5=500m 5.0=5 007=7 -1.5M=-1500k 1E=1E 12e6=12e6 1e4=10e3 \
-        1.5e-2=15e-3 10e-1=1 0.1n=1n -0.1n=-1n 1e-40=1e-9 7Ei=7Ei 8Ei=9223372036854775807 \
+        1.1Ki=1126400m 0.9765625Ki=1k .5=500m 5.0=5 -1.5M=-1500k 1E=1E 12e6=12e6 1e4=10e3 \
+        10e-1=1 0.1n=1n -0.1n=-1n 1e-40=1e-9 7Ei=7Ei 8Ei=9223372036854775807 \
         0.0000000000000000000001Ei=115293n 123456789012345678901=123456789012345678901";
     for (text, printed) in pairs.split(' ').map(|pair| pair.split_once('=').unwrap()) {
         assert_eq!(quantity(text).to_string(), printed, "{text}");
+    }
+}
+
+/// The API server echoes the first three as written, and drops the suffix of the last.
+#[test]
+fn printing_is_always_canonical() {
+    for (text, printed) in [("+1", "1"), ("007", "7"), ("1.5e-2", "15e-3"), ("1000E", "1000E")] {
+        assert_eq!(quantity(text).to_string(), printed);
     }
 }
 

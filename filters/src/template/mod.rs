@@ -1,0 +1,78 @@
+//! Go templates over JSON values, under limits on size, steps and depth.
+//!
+//! The engine is our own because every step and allocation must be charged.
+
+pub mod fast;
+
+mod functions;
+mod heap;
+mod parser;
+mod pipeline;
+mod render;
+mod tree;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use crate::cel::position;
+
+/// The most bytes in a template.
+pub const MAX_LENGTH: usize = 256 * 1024;
+/// The most bytes in the output, and in any string made on the way.
+pub const MAX_OUTPUT: usize = 1024 * 1024;
+
+/// A checked template. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Template {
+    source: Arc<str>,
+    tree: Arc<tree::Tree>,
+}
+
+/// What a key that a map lacks gives: Go's `missingkey` option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MissingKey {
+    /// No value, and so do its fields.
+    Invalid,
+    /// Nil, whose fields are errors.
+    Zero,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {reason}")]
+pub struct TemplateError {
+    pub line: usize,
+    pub column: usize,
+    pub reason: String,
+}
+
+impl Template {
+    pub fn parse(source: &str) -> Result<Self, TemplateError> {
+        let tree = parser::parse(source).map_err(|fault| TemplateError::at(source, fault))?;
+        Ok(Self { source: source.into(), tree: Arc::new(tree) })
+    }
+
+    pub fn render(
+        &self,
+        data: &serde_json::Value,
+        missing: MissingKey,
+    ) -> Result<String, TemplateError> {
+        render::render(&self.tree, data, missing)
+            .map_err(|fault| TemplateError::at(&self.source, fault))
+    }
+}
+
+impl TemplateError {
+    fn at(source: &str, (offset, reason): Fault) -> Self {
+        let (line, column) = position(source, offset);
+        Self { line, column, reason }
+    }
+}
+
+/// The offset and cause of a mistake.
+type Fault = (usize, String);
+/// A value, or why there is none.
+type Outcome<T = value::Value> = Result<T, String>;
