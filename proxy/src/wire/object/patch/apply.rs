@@ -125,15 +125,17 @@ fn merged_list(
     Ok(list)
 }
 
-/// Items that the apply does not name cannot be moved.
+/// Items that the apply does not name cannot be moved, and new ones land behind them.
 fn check_order(change: Change, field: &Field, sent: &HashMap<String, &Value>) -> Result<(), Fault> {
     let steps = |list| items(list).iter().map(|item| step(item, field)).collect::<Vec<_>>();
     let (mut before, mut after) = (steps(change.before), steps(change.after));
     let in_before: HashSet<_> = before.iter().cloned().collect();
+    let mut from_first_new = after.iter().skip_while(|step| in_before.contains(*step));
+    let overtakes = from_first_new.any(|step| in_before.contains(step) && !sent.contains_key(step));
     after.retain(|step| in_before.contains(step));
     let in_both: HashSet<_> = after.iter().collect();
     before.retain(|step| in_both.contains(step));
-    match before == after || before.iter().all(|step| sent.contains_key(step)) {
+    match !overtakes && (before == after || before.iter().all(|step| sent.contains_key(step))) {
         true => Ok(()),
         false => Err(Fault::new("an apply cannot reorder the items of another manager")),
     }

@@ -89,6 +89,7 @@ fn scalar(item: Type, value: &Value) -> Option<Raw> {
         (Type::Bool, Value::Bool(flag)) => i64::from(*flag).into(),
         (Type::Int32, _) => int32()?.into(),
         (Type::Int64, _) => value.as_i64()?.into(),
+        (Type::Time | Type::MicroTime, Value::Null) => parts.into(),
         (Type::Time | Type::MicroTime, Value::String(text)) => {
             let time: Timestamp = text.parse().ok()?;
             parts.with(1, time.as_second()).with(2, i64::from(time.subsec_nanosecond())).into()

@@ -46,6 +46,13 @@ fn number(text: &str) -> Option<Value> {
     if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
         return None;
     }
+    // After a leading point, an underscore may stand only between digits.
+    let is_digit = |it: char| it.is_ascii_digit();
+    let is_between_digits =
+        |at: usize| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
+    if text.starts_with('.') && !text.match_indices('_').all(|(at, _)| is_between_digits(at)) {
+        return None;
+    }
     let text = text.replace('_', "");
     let float = match integer(&text) {
         Some(whole) => match i64::try_from(whole) {
