@@ -89,14 +89,19 @@ fn translate(source: &str) -> (String, usize) {
         let in_class = class_start.is_some();
         let length = match first {
             '\\' => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
-            '[' if in_class && rest.starts_with("[:") => rest.find(":]").map_or(1, |end| end + 2),
+            '[' if in_class && rest.starts_with("[:") => {
+                let after =
+                    rest[2..].trim_start_matches(|c: char| c == '^' || c.is_ascii_lowercase());
+                after.strip_prefix(":]").map_or(1, |after| rest.len() - after.len())
+            }
             '[' if !in_class && rest.starts_with("[^") => 2,
             _ => first.len_utf8(),
         };
         let (piece, after) = rest.split_at(length);
         let escapes_wide = [r"\p", r"\P", r"\x", r"\u", r"\U"].contains(&piece);
         let negated = [r"\D", r"\W", r"\S"].contains(&piece) || piece.starts_with("[:^");
-        wide += usize::from(escapes_wide || (in_class && (negated || !piece.is_ascii())));
+        let ends_range = !piece.is_ascii() && out.ends_with('-');
+        wide += usize::from(escapes_wide || (in_class && (negated || ends_range)));
         match piece {
             "[" | "[^" if !in_class => class_start = Some(after.len()),
             "]" if class_start != Some(rest.len()) => class_start = None,
