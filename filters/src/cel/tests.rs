@@ -105,9 +105,7 @@ fn depth_is_limited_within_half_a_default_stack() {
                 |depth| judge(&format!("{}true{}", open.repeat(depth), close.repeat(depth)));
             assert_eq!(nested(20), Ok(true), "{open}");
             assert!(nested(190).unwrap_err().to_string().contains("more than 64 deep"), "{open}");
-            assert!(
-                nested(62).map_or_else(|error| error.to_string().contains("deep"), |held| held)
-            );
+            assert!(nested(62).unwrap_or_else(|error| error.to_string().contains("deep")));
         }
         assert_eq!(judge(&["true"; 600].join("&&")), Ok(true));
         let wrap = format!(".map(x,{}x{})", "[".repeat(30), "]".repeat(30));
