@@ -8,6 +8,7 @@ pub mod labels;
 pub mod quota;
 pub mod request;
 pub mod rules;
+pub mod template;
 pub mod user;
 pub mod view;
 
