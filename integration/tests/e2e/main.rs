@@ -3,6 +3,7 @@
 // Clippy allows this in `#[test]` functions only, not in the functions that they call.
 #![allow(clippy::unwrap_used)]
 
+mod authn;
 mod controller;
 mod forwarding;
 mod launcher;
