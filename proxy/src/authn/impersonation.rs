@@ -103,7 +103,7 @@ fn valid_service_account(user_name: &str) -> Option<(&str, &str)> {
 fn parts(user: &User) -> Vec<Resource> {
     let core = |plural: &str, name: &str| Resource {
         plural: plural.into(),
-        name: Some(name.into()),
+        name: (!name.is_empty()).then(|| name.into()),
         ..Resource::default()
     };
     let newer = |plural, name| Resource {

@@ -22,7 +22,7 @@ fn impersonation_gets_the_verdict_message_and_identity_that_the_api_server_gives
         (&[clerk], 201),
         (&[clerk, (USER, "manager")], 201),
         (&[clerk, (GROUP, "tills"), (UID, "7"), (SCOPE, "read")], 201),
-        (&[clerk, (GROUP, "system:unauthenticated")], 201),
+        (&[clerk, (GROUP, "system:unauthenticated")], 403),
         (&[(USER, "")], 201),
         (&[robot], 201),
         (&[robot, (GROUP, "tills")], 201),
@@ -30,14 +30,14 @@ fn impersonation_gets_the_verdict_message_and_identity_that_the_api_server_gives
         (&[(USER, "manager"), clerk], 403),
         (&[(USER, "manager"), (GROUP, "safes")], 403),
         (&[clerk, (GROUP, "tills"), (GROUP, "system:masters")], 403),
+        (&[clerk, (GROUP, "")], 403),
+        (&[clerk, (GROUP, "<R&D> \"Zo\\e\"")], 403),
         (&[clerk, (UID, "8")], 403),
         (&[clerk, (SCOPE, "read"), (SCOPE, "write")], 403),
         (&[clerk, ("Impersonate-Extra-Other", "read"), (UID, "8")], 403),
         (&[(USER, "system:serviceaccount:kube-system:robot")], 403),
         (&[(USER, "system:serviceaccount:default:Not_A_Name")], 403),
         (&[(USER, "system:serviceaccount:default:robot:arm")], 403),
-        (&[(GROUP, "tills")], 400),
-        (&[(UID, "7")], 400),
     ];
     for (headers, status) in rows {
         let [expected, found] = [&direct, &gated].map(|actor| ask_identity(actor, headers));
@@ -45,9 +45,13 @@ fn impersonation_gets_the_verdict_message_and_identity_that_the_api_server_gives
         let (expected, found) = (expected.json(), found.json());
         match status {
             201 => assert_eq!(found["status"], expected["status"], "{headers:?}"),
-            403 => assert_eq!(found, expected, "{headers:?}"),
-            _ => assert_eq!(found["reason"], expected["reason"], "{headers:?}"),
+            _ => assert_eq!(found, expected, "{headers:?}"),
         }
+    }
+    // The API server refuses these too, but as a fault of its own.
+    for userless in [(GROUP, "tills"), (UID, "7"), (SCOPE, "read")] {
+        assert!(name(&direct, &[userless]).is_err());
+        assert_eq!(name(&gated, &[userless]), Err(400));
     }
 }
 

@@ -115,6 +115,19 @@ fn a_tenant_works_by_oidc_on_a_cluster_that_trusts_no_issuer() {
 }
 
 #[test]
+fn a_remembered_token_ends_with_its_expiry() {
+    let (Cluster { issuer, ec, .. }, gate) = (cluster(), &console_gate().gate);
+    let (actor, expiry) = wait_until("a short-lived token is used in time", || {
+        let expiry = OidcIssuer::now() + 2;
+        let token = sign(ec, issuer, &json!({"sub": "7", "aud": "console", "exp": expiry}));
+        let actor = gate.actor(&Credential::token(token));
+        name(&actor, &[]).map(|_| (actor, expiry))
+    });
+    wait_until("it has expired", || OidcIssuer::now() > expiry);
+    assert!(ask_identity(&actor, &[]).expect_status(401).text().contains("has expired"));
+}
+
+#[test]
 fn keys_rotate_and_unknown_keys_cause_few_fetches() {
     let [old, new, unknown] = ["old", "new", "unknown"].map(|id| IssuerKey::ec(id).unwrap());
     let issuer = OidcIssuer::start(&[&old]).unwrap();
