@@ -1,13 +1,19 @@
 //! A Secret that replicas share, changed by compare-and-swap so that they agree on its content.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, future::ready, time::Duration};
 
+use futures::{Stream, StreamExt, stream};
 use k8s_openapi::{ByteString, api::core::v1::Secret};
-use kube::{Api, Client, ResourceExt, api::PostParams};
+use kube::{
+    Api, Client, ResourceExt,
+    api::{PostParams, WatchParams},
+};
 
 use crate::{FIELD_MANAGER, status_code};
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+const WATCH_LIFE: Duration = Duration::from_secs(60);
+const WATCH_PAUSE: Duration = Duration::from_secs(2);
 
 pub type Entries = BTreeMap<String, String>;
 
@@ -19,6 +25,24 @@ pub struct SharedSecret {
 impl SharedSecret {
     pub fn new(client: Client, namespace: &str, name: &str) -> Self {
         Self { api: Api::namespaced(client, namespace), name: name.into() }
+    }
+
+    /// Yields when the Secret may have changed, and about once a minute anyway. Never ends.
+    pub fn occasions(&self) -> impl Stream<Item = ()> + Send + '_ {
+        let watch = move |()| {
+            // Whatever keeps a watch from opening shows when the Secret is read next.
+            let changes = stream::once(self.watch()).filter_map(ready).flatten();
+            (changes.take_until(tokio::time::sleep(WATCH_LIFE)))
+                .chain(stream::once(tokio::time::sleep(WATCH_PAUSE)))
+        };
+        stream::repeat(()).flat_map(watch)
+    }
+
+    async fn watch(&self) -> Option<impl Stream<Item = ()> + Send> {
+        let params = WatchParams::default().fields(&format!("metadata.name={}", self.name));
+        let events = self.api.watch(&params, "0").await.ok()?;
+        // The first item covers a deletion from before the watch began.
+        Some(stream::iter([()]).chain(events.take_while(|event| ready(event.is_ok())).map(drop)))
     }
 
     /// Stores what `revise` makes of the content, and returns that. When another replica writes

@@ -26,7 +26,7 @@ impl Middleware for Classify {
         let info =
             RequestInfo::parse(request.method(), request.uri().path(), request.uri().query());
         let info = Arc::new(info.map_err(Refusal::bad_request)?);
-        trail.classified(&info);
+        trail.classified(&info, &caller);
 
         let mut state = self.feed.latest();
         // Stale facts cannot say who is confined. Administrators pass, so that they can mend it.

@@ -2,6 +2,7 @@
 //! `stack` lists what happens to a request, and `cli` puts the process together.
 
 mod admission;
+mod allowed_paths;
 mod authn;
 mod authz;
 mod body;
@@ -9,6 +10,7 @@ mod call;
 mod classify;
 mod cli;
 mod confine;
+mod limits;
 mod middleware;
 mod observe;
 mod server;

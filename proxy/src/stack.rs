@@ -4,11 +4,13 @@ use tower::{ServiceBuilder, util::BoxCloneSyncService};
 
 use crate::{
     admission::Admission,
+    allowed_paths::AllowedPaths,
     authn::{Authenticate, CheckSource, Impersonate},
     body::Response,
     call::Inbound,
     classify::Classify,
     confine::Confine,
+    limits::{RateLimit, Receive, WatchLimit},
     middleware::layer,
     observe::Observe,
     status::Refusal,
@@ -21,9 +23,13 @@ pub type Stack = BoxCloneSyncService<Inbound, Response, Refusal>;
 pub struct Layers {
     pub observe: Observe,
     pub check_source: CheckSource,
+    pub receive: Receive,
     pub authenticate: Authenticate,
+    pub rate_limit: RateLimit,
     pub impersonate: Impersonate,
     pub classify: Classify,
+    pub watch_limit: WatchLimit,
+    pub allowed_paths: AllowedPaths,
     pub confine: Confine,
     pub views: Views,
     pub admission: Admission,
@@ -36,10 +42,16 @@ pub fn build(layers: Layers) -> Stack {
         .layer(layer(layers.observe))
         // Before authentication, which believes a forwarded certificate from any peer that it sees.
         .layer(layer(layers.check_source))
+        // Before any layer reads a header, so that `Connection` cannot remove one that was judged.
+        .layer(layer(layers.receive))
         .layer(layer(layers.authenticate))
+        // Before impersonation, whose reviews are costly and whose names are the caller's choice.
+        .layer(layer(layers.rate_limit))
         // From here on, the caller is the user whom `--as` names.
         .layer(layer(layers.impersonate))
         .layer(layer(layers.classify))
+        .layer(layer(layers.watch_limit))
+        .layer(layer(layers.allowed_paths))
         // Before the views and admission, which may then trust a namespace in the path.
         .layer(layer(layers.confine))
         .layer(layer(layers.views))

@@ -115,6 +115,10 @@ impl Refusal {
         StatusCode::from_u16(self.0.code).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
+    pub fn reason(&self) -> &str {
+        &self.0.reason
+    }
+
     pub fn to_json(&self) -> Value {
         let mut status = json!(self.0);
         status["kind"] = "Status".into();

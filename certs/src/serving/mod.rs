@@ -7,7 +7,7 @@ mod renewal;
 
 use std::sync::Arc;
 
-use arc_swap::ArcSwap;
+use arc_swap::ArcSwapOption;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 
@@ -15,25 +15,26 @@ pub use key_pair::{KeyPair, KeyPairError};
 pub use renewal::{IssueError, Issued, renew};
 
 /// The pair that new handshakes are answered with. Open connections never notice a change.
-#[derive(Debug)]
+/// The default has none yet, and fails every handshake.
+#[derive(Debug, Default)]
 pub struct ServingCertificate {
-    current: ArcSwap<KeyPair>,
+    current: ArcSwapOption<KeyPair>,
 }
 
 impl ServingCertificate {
     pub fn new(pair: KeyPair) -> Self {
-        Self { current: ArcSwap::from_pointee(pair) }
+        Self { current: ArcSwapOption::from_pointee(pair) }
     }
 
     /// Serves `pair` from now on, and says whether it differs from the last.
     pub fn replace(&self, pair: KeyPair) -> bool {
-        let pair = Arc::new(pair);
+        let pair = Some(Arc::new(pair));
         self.current.swap(pair.clone()) != pair
     }
 }
 
 impl ResolvesServerCert for ServingCertificate {
     fn resolve(&self, _hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        Some(self.current.load().certified_key())
+        self.current.load().as_ref().map(|pair| pair.certified_key())
     }
 }

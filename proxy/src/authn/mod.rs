@@ -57,6 +57,7 @@ impl Middleware for Authenticate {
     async fn handle(&self, input: Inbound, next: impl Next<Authenticated>) -> Outcome {
         let Inbound { mut request, connection, trail } = input;
         let caller = self.identify(request.headers_mut(), &connection).await?;
+        trail.authenticated(&caller, request.headers());
         next.run(Authenticated { request, caller, trail }).await
     }
 }

@@ -2,10 +2,10 @@
 
 use std::{path::Path, time::Duration};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use kube::{
     Config,
-    config::{KubeConfigOptions, Kubeconfig},
+    config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
 use tenantgate_controller::{describe, status_code};
 
@@ -14,15 +14,19 @@ const INSTALL_LIMIT: Duration = Duration::from_secs(30);
 
 pub async fn load_config(path: Option<&Path>) -> anyhow::Result<Config> {
     let kubeconfig = match path {
-        Some(path) => {
-            Kubeconfig::read_from(path).with_context(|| format!("cannot use {}", path.display()))?
-        }
-        None => match Kubeconfig::from_env().context("cannot use the files in KUBECONFIG")? {
+        Some(path) => Kubeconfig::read_from(path)
+            .map_err(unquoted)
+            .with_context(|| format!("cannot use {}", path.display()))?,
+        None => match Kubeconfig::from_env()
+            .map_err(unquoted)
+            .context("cannot use the files in KUBECONFIG")?
+        {
             Some(kubeconfig) => kubeconfig,
             None if std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
                 return Ok(Config::incluster()?);
             }
             None => Kubeconfig::read()
+                .map_err(unquoted)
                 .context("no cluster to serve: pass --kubeconfig or set KUBECONFIG")?,
         },
     };
@@ -31,18 +35,30 @@ pub async fn load_config(path: Option<&Path>) -> anyhow::Result<Config> {
 }
 
 /// Waits out an API server that is not there yet. A refusal will not pass, and ends the start.
-pub async fn patiently<F: Future<Output = kube::Result<()>>>(
-    step: impl Fn() -> F,
-) -> anyhow::Result<()> {
+pub async fn patiently<T, E, F>(step: impl Fn() -> F) -> anyhow::Result<T>
+where
+    F: Future<Output = Result<T, E>>,
+    E: Into<anyhow::Error>,
+{
     loop {
         match tokio::time::timeout(INSTALL_LIMIT, step()).await {
-            Ok(Ok(())) => return Ok(()),
-            Ok(Err(error)) if matches!(status_code(&error), Some(400..=403 | 422)) => {
-                bail!("the API server refuses our installation: {}", describe(&error));
+            Ok(Ok(done)) => return Ok(done),
+            Ok(Err(error)) => {
+                let error = error.into().downcast::<kube::Error>()?;
+                if matches!(status_code(&error), Some(400..=403 | 422)) {
+                    bail!("the API server refuses our installation: {}", describe(&error));
+                }
+                tracing::warn!("waiting for the API server: {}", describe(&error));
             }
-            Ok(Err(error)) => tracing::warn!("waiting for the API server: {}", describe(&error)),
             Err(_) => tracing::warn!("waiting for the API server: it does not answer"),
         }
         tokio::time::sleep(INSTALL_RETRY).await;
     }
+}
+
+/// The YAML parser quotes the lines around a mistake, and those may hold a token or a key.
+fn unquoted(error: KubeconfigError) -> anyhow::Error {
+    let KubeconfigError::Parse(error) = error else { return error.into() };
+    let place = error.location().map(|place| format!("; see line {}", place.line()));
+    anyhow!("it is not a valid kubeconfig{}", place.unwrap_or_default())
 }

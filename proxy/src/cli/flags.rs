@@ -1,10 +1,13 @@
 //! The flags of the server.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
 
-use super::authn::AuthnFlags;
+use super::{
+    authn::AuthnFlags, feature_gates::FeatureGates, limits::LimitFlags, logging::LogFlags,
+    pflag::values, tls::TlsFlags,
+};
 use crate::server::listen::Address;
 
 #[derive(Args)]
@@ -13,7 +16,7 @@ pub struct Flags {
     #[arg(long, value_name = "FILE")]
     pub kubeconfig: Option<PathBuf>,
     /// Where our Secrets and ledgers live; created when missing
-    #[arg(long, env = "NAMESPACE", default_value = "capsule-system")]
+    #[arg(long, value_name = "NAME", env = "NAMESPACE", default_value = "capsule-system")]
     pub namespace: String,
     /// The CapsuleConfiguration to follow; created when missing
     #[arg(
@@ -23,9 +26,12 @@ pub struct Flags {
         default_value = "default"
     )]
     pub capsule_configuration_name: String,
-    /// How many objects are reconciled at a time
-    #[arg(long, default_value = "4")]
-    pub workers: NonZeroUsize,
+    /// How many objects are reconciled at a time; less than 1 means 1
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    pub workers: i32,
+    /// Exit if filling the index at start-up takes longer; 0 waits for ever
+    #[arg(long, value_name = "DURATION", default_value = "0", value_parser = values::duration)]
+    pub cache_sync_timeout: Duration,
 
     /// The address of the proxy's port [default: every address]
     #[arg(long, value_name = "HOST")]
@@ -40,16 +46,18 @@ pub struct Flags {
     #[arg(long, value_name = "ADDRESS", default_value = ":8080")]
     pub metrics_addr: Address,
 
-    /// The serving certificate [default: a self-issued one]
-    #[arg(long, value_name = "FILE", requires = "ssl_key_path")]
-    pub ssl_cert_path: Option<PathBuf>,
-    /// The serving certificate's key
-    #[arg(long, value_name = "FILE", requires = "ssl_cert_path")]
-    pub ssl_key_path: Option<PathBuf>,
-    /// More host names or addresses for the self-issued certificate
-    #[arg(long, value_name = "HOSTS", value_delimiter = ',')]
-    pub additional_sans: Vec<String>,
+    /// Where to write one JSON line for each request; - is standard output [default: nowhere]
+    #[arg(long, value_name = "FILE")]
+    pub audit_log_path: Option<PathBuf>,
 
+    /// Exact paths whose GETs are authenticated and then left to RBAC, unfiltered
+    #[arg(
+        long,
+        value_name = "PATHS",
+        value_delimiter = ',',
+        default_value = "/api,/apis,/version"
+    )]
+    pub allowed_paths: Vec<String>,
     /// Groups whose members pass through unfiltered
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     pub ignored_user_group: Vec<String>,
@@ -58,5 +66,14 @@ pub struct Flags {
     pub ignored_username: Vec<String>,
 
     #[command(flatten)]
+    pub gates: FeatureGates,
+
+    #[command(flatten)]
+    pub tls: TlsFlags,
+    #[command(flatten)]
     pub authn: AuthnFlags,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    #[command(flatten)]
+    pub log: LogFlags,
 }

@@ -8,20 +8,29 @@ use tenantgate_filters::user::Principal;
 use super::flags::Flags;
 use crate::{
     admission::Admission,
+    allowed_paths::AllowedPaths,
     authn::ClientTrust,
     authz::Authorizer,
     classify::Classify,
     confine::Confine,
-    observe::{Metrics, Observe},
+    limits::{RateLimit, Rates, Receive, WatchLimit},
+    observe::{Audit, Metrics, Observe, Spool},
     stack::Layers,
     upstream::{Forward, Upstream},
     view::Views,
 };
 
+/// What exists before the cluster has answered.
+pub struct Parts {
+    pub upstream: Arc<Upstream>,
+    pub metrics: Arc<Metrics>,
+    pub audit: Option<Arc<Spool>>,
+    pub rates: Option<Rates>,
+}
+
 pub fn layers(
     flags: &Flags,
-    upstream: Arc<Upstream>,
-    metrics: Arc<Metrics>,
+    Parts { upstream, metrics, audit, rates }: Parts,
     feed: &Feed,
     trust: ClientTrust,
 ) -> anyhow::Result<Layers> {
@@ -29,14 +38,25 @@ pub fn layers(
     let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
         .chain(flags.ignored_username.iter().cloned().map(Principal::User));
     let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
+    let skip_review = flags.gates.skip_impersonation_review();
     let authn =
-        flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, false)?;
+        flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, skip_review)?;
     Ok(Layers {
-        observe: Observe { metrics },
+        observe: Observe {
+            metrics: metrics.clone(),
+            audit: audit.map(|spool| Arc::new(Audit { spool, feed: feed.clone() })),
+        },
         check_source: authn.check_source,
+        receive: Receive { limits: flags.limits.connection().head, metrics: metrics.clone() },
         authenticate: authn.authenticate,
+        rate_limit: RateLimit { rates, metrics: metrics.clone() },
         impersonate: authn.impersonate,
         classify: Classify { feed: feed.clone(), authorizer: authorizer.clone() },
+        watch_limit: WatchLimit::new(flags.limits.max_watches_per_user, metrics),
+        allowed_paths: AllowedPaths {
+            paths: flags.allowed_paths.clone(),
+            forward: Forward(upstream.clone()),
+        },
         confine: Confine { feed: feed.clone(), authorizer: authorizer.clone() },
         views: Views {
             feed: feed.clone(),

@@ -4,25 +4,27 @@ mod authn;
 mod cluster;
 mod crds;
 mod essentials;
+mod feature_gates;
 mod flags;
+mod ineffective;
 mod layers;
+mod limits;
+mod logging;
+mod pflag;
+#[cfg(test)]
+mod reference;
 mod serve;
 mod start;
 mod tls;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Makes a Kubernetes cluster safe to share: an authenticating proxy that shows each tenant only
 /// their own, admits their namespaces, and keeps their access in place.
 #[derive(Parser)]
-#[command(
-    name = "tenantgate",
-    version,
-    args_conflicts_with_subcommands = true,
-    args_override_self = true
-)]
+#[command(name = "tenantgate", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -38,10 +40,10 @@ enum Command {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let (cli, matches) = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
         Some(Command::Crds) => crds::run(),
-        None => serve::run(cli.flags),
+        None => serve::run(cli.flags, &matches),
     };
     outcome.map_or_else(
         |error| {
@@ -50,4 +52,15 @@ pub fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+impl Cli {
+    fn definition() -> clap::Command {
+        Self::command().args(ineffective::flags())
+    }
+
+    fn read(words: impl IntoIterator<Item = OsString>) -> Result<(Self, ArgMatches), clap::Error> {
+        let matches = pflag::parse(Self::definition(), words)?;
+        Ok((Self::from_arg_matches(&matches)?, matches))
+    }
 }

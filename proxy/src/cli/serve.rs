@@ -1,56 +1,96 @@
 //! The life of the process: it listens, starts, serves, and ends on a signal or a failure.
 
-use std::{io::IsTerminal, sync::Arc};
+use std::{sync::Arc, time::Duration};
 
+use clap::ArgMatches;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use super::{cluster::load_config, essentials::Essentials, flags::Flags, start::start};
+use super::{
+    cluster::load_config, essentials::Essentials, flags::Flags, ineffective, layers::Parts,
+    start::start,
+};
 use crate::{
-    observe::Metrics,
+    limits,
+    observe::{Metrics, Spool},
     server::{
+        Server,
+        certificates::ClientCaSource,
         listen,
         probes::{self, Phase, Readiness},
     },
     upstream::Upstream,
 };
 
-pub fn run(flags: Flags) -> anyhow::Result<()> {
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
-    tokio::runtime::Runtime::new()?.block_on(serve(flags))
+/// For tasks to be dropped at the end, and then for their audit lines to be written.
+const WIND_UP_LIMIT: Duration = Duration::from_secs(5);
+
+pub fn run(flags: Flags, matches: &ArgMatches) -> anyhow::Result<()> {
+    flags.log.install()?;
+    ineffective::report(&flags, matches);
+    flags.gates.report();
+    limits::raise_open_files();
+    let metrics = Arc::new(Metrics::new()?);
+    let open = |path| Spool::open(path, metrics.lost_audit_lines());
+    let audit = flags.audit_log_path.as_deref().map(open).transpose()?;
+
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(serve(flags, metrics, audit.clone()));
+    runtime.shutdown_timeout(WIND_UP_LIMIT);
+    if let Some(audit) = audit {
+        audit.flush(WIND_UP_LIMIT);
+    }
+    outcome
 }
 
-async fn serve(flags: Flags) -> anyhow::Result<()> {
+async fn serve(
+    flags: Flags,
+    metrics: Arc<Metrics>,
+    audit: Option<Arc<Spool>>,
+) -> anyhow::Result<()> {
     flags.authn.check()?;
     let shutdown = shutdown_on_signal()?;
+    let mut essentials = Essentials::default();
     let upstream = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?;
+    let tls = flags.tls.acceptors(upstream.client(), &flags.namespace, &mut essentials).await?;
+    if let Some(path) = &flags.authn.client_ca_file {
+        ClientCaSource::File(path.clone()).load().await?;
+    }
     let host = flags.bind_address.as_deref().unwrap_or_default();
     let listener = listen::bind(host, flags.listening_port).await?;
 
-    let mut essentials = Essentials::default();
+    let server = |stack, tls| Server::new(stack, tls, flags.limits.connection(), metrics.clone());
     let readiness = Readiness::new(Phase::Starting("installing the CRDs and the configuration"));
-    let metrics = Arc::new(Metrics::new()?);
-    if let Some(listener) = flags.health_addr.bind().await? {
-        essentials.spawn("health server", probes::serve_health(listener, readiness.clone()));
-    }
-    if let Some(listener) = flags.metrics_addr.bind().await? {
-        essentials.spawn("metrics server", probes::serve_metrics(listener, metrics.clone()));
+    for (name, address, server) in [
+        ("health server", &flags.health_addr, server(probes::health(readiness.clone()), None)),
+        (
+            "metrics server",
+            &flags.metrics_addr,
+            server(probes::metrics(metrics.clone()), tls.metrics),
+        ),
+    ] {
+        if let Some(listener) = address.bind().await? {
+            // These answer to the very end.
+            essentials.spawn(name, server.run(listener, CancellationToken::new()));
+        }
     }
 
-    let starting = start(&flags, upstream, metrics, &readiness, &mut essentials, shutdown.clone());
-    let Some(server) = shutdown.run_until_cancelled(starting).await.transpose()? else {
+    let rates = flags.limits.rates();
+    if let Some(rates) = rates.clone() {
+        essentials.spawn("rate limit pruner", rates.prune());
+    }
+    let parts = Parts { upstream, metrics: metrics.clone(), audit, rates };
+    let starting = start(&flags, parts, tls.unissued, &readiness, &mut essentials);
+    let Some(stack) = shutdown.run_until_cancelled(starting).await.transpose()? else {
         return Ok(());
     };
-    tracing::info!(address = %listener.local_addr()?, "serving");
+    tracing::info!(address = %listener.local_addr()?, tls = tls.proxy.is_some(), "serving");
     let drained = async {
         let draining = async {
             shutdown.cancelled().await;
             readiness.enter(Phase::Draining);
         };
-        tokio::join!(server.run(listener), draining);
+        tokio::join!(server(stack, tls.proxy).run(listener, shutdown.clone()), draining);
     };
     tokio::select! {
         () = drained => Ok(()),

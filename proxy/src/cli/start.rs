@@ -1,55 +1,54 @@
 //! Starts, in order, the parts that need the cluster.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use tenantgate_certs::serving::ServingCertificate;
+use anyhow::Context;
 use tenantgate_controller::{
-    feed::{Feed, FeedOptions},
+    feed::{Feed, FeedOptions, State},
     install, reconcile,
 };
-use tokio_util::sync::CancellationToken;
 
 use super::{
-    cluster::patiently, essentials::Essentials, flags::Flags, layers::layers, tls::serving_source,
+    cluster::patiently,
+    essentials::Essentials,
+    flags::Flags,
+    layers::{Parts, layers},
+    tls::Unissued,
 };
 use crate::{
     authn::ClientTrust,
-    observe::Metrics,
     server::{
-        self, Server,
         certificates::ClientCaSource,
         probes::{Phase, Readiness},
     },
-    stack,
-    upstream::Upstream,
+    stack::{self, Stack},
 };
 
 pub async fn start(
     flags: &Flags,
-    upstream: Arc<Upstream>,
-    metrics: Arc<Metrics>,
+    parts: Parts,
+    certificate: Unissued,
     readiness: &Readiness,
     essentials: &mut Essentials,
-    shutdown: CancellationToken,
-) -> anyhow::Result<Server> {
-    let client = upstream.client();
+) -> anyhow::Result<Stack> {
+    let client = parts.upstream.client();
     let configuration_name = flags.capsule_configuration_name.clone();
     patiently(|| install::prerequisites(&client, &flags.namespace, &configuration_name)).await?;
 
-    readiness.enter(Phase::Starting("loading the serving certificate"));
-    let source = serving_source(flags, &client);
-    let certificate = Arc::new(ServingCertificate::new(source.load().await?));
-    essentials.spawn("certificate reloader", source.follow(certificate.clone()));
+    readiness.enter(Phase::Starting("issuing the serving certificate"));
+    certificate.issue(essentials).await?;
 
     let options =
         FeedOptions { configuration_name, client_ca: flags.authn.client_ca_file.is_none() };
     let (feed, filling) = Feed::new(client.clone(), &options);
     essentials.spawn("index feed", filling);
     readiness.enter(Phase::Syncing(feed.clone()));
-    let state = feed.wait_for(|state| state.in_step().is_ok()).await;
+    let state = synced(&feed, flags.cache_sync_timeout).await?;
     patiently(|| install::roles::ensure(&client, &state.snapshot)).await?;
-    essentials
-        .spawn("reconciler", reconcile::run(client.clone(), feed.clone(), flags.workers.get()));
+    essentials.spawn(
+        "reconciler",
+        reconcile::run(client.clone(), feed.clone(), flags.workers.max(1) as usize),
+    );
 
     let trust = ClientTrust::default();
     let source = flags
@@ -60,11 +59,17 @@ pub async fn start(
     trust.replace(source.load().await?);
     essentials.spawn("client CA reloader", source.follow(trust.clone()));
 
-    let layers = layers(flags, upstream, metrics, &feed, trust)?;
+    let layers = layers(flags, parts, &feed, trust)?;
     readiness.enter(Phase::Serving(feed));
-    Ok(Server {
-        stack: stack::build(layers),
-        tls: Some(server::tls_acceptor(certificate)?),
-        shutdown,
-    })
+    Ok(stack::build(layers))
+}
+
+async fn synced(feed: &Feed, limit: Duration) -> anyhow::Result<Arc<State>> {
+    let filled = feed.wait_for(|state| state.in_step().is_ok());
+    if limit.is_zero() {
+        return Ok(filled.await);
+    }
+    let state = tokio::time::timeout(limit, filled).await.unwrap_or_else(|_| feed.latest());
+    state.in_step().context("--cache-sync-timeout has passed")?;
+    Ok(state)
 }

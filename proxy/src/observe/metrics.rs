@@ -3,13 +3,20 @@
 use std::time::Duration;
 
 use http::StatusCode;
-use prometheus::{HistogramOpts, HistogramVec, IntCounterVec, Opts, Registry, TextEncoder};
+use prometheus::{
+    HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
+};
 use tenantgate_filters::request::RequestInfo;
+
+use crate::limits::Limit;
 
 pub struct Metrics {
     registry: Registry,
     requests: IntCounterVec,
     response_time: HistogramVec,
+    limits: IntCounterVec,
+    open_watches: IntGauge,
+    lost_audit_lines: IntCounter,
 }
 
 impl Metrics {
@@ -21,10 +28,33 @@ impl Metrics {
             "Time until the head of the response.",
         );
         let response_time = HistogramVec::new(response_time, &["path"])?;
+        let limits = Opts::new(
+            "tenantgate_limit_reached_total",
+            "Requests and connections ended by a limit.",
+        );
+        let limits = IntCounterVec::new(limits, &["limit"])?;
+        let open_watches = IntGauge::new("tenantgate_open_watches", "Watches of clients.")?;
+        let lost_audit_lines =
+            IntCounter::new("tenantgate_audit_lines_lost_total", "Audit lines that were dropped.")?;
         let registry = Registry::new();
         registry.register(Box::new(requests.clone()))?;
         registry.register(Box::new(response_time.clone()))?;
-        Ok(Self { registry, requests, response_time })
+        registry.register(Box::new(limits.clone()))?;
+        registry.register(Box::new(open_watches.clone()))?;
+        registry.register(Box::new(lost_audit_lines.clone()))?;
+        Ok(Self { registry, requests, response_time, limits, open_watches, lost_audit_lines })
+    }
+
+    pub fn reached(&self, limit: Limit) {
+        self.limits.with_label_values(&[limit.label()]).inc();
+    }
+
+    pub fn open_watches(&self) -> &IntGauge {
+        &self.open_watches
+    }
+
+    pub fn lost_audit_lines(&self) -> IntCounter {
+        self.lost_audit_lines.clone()
     }
 
     pub fn render(&self) -> prometheus::Result<String> {

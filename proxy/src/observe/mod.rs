@@ -1,35 +1,27 @@
-//! The outermost layer: counts every request, and turns a refusal into its response.
+//! The outermost layer: counts and audits every request, and turns a refusal into its response.
 
+mod audit;
+pub mod log;
 mod metrics;
+mod sink;
+mod spool;
+mod trail;
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::Instant,
-};
+use std::{sync::Arc, time::Instant};
 
-use tenantgate_filters::request::RequestInfo;
+use http::StatusCode;
 
-pub use self::metrics::Metrics;
+pub use self::{audit::Audit, metrics::Metrics, spool::Spool, trail::Trail};
 use crate::{
     call::Inbound,
     middleware::{Middleware, Next},
-    status::Outcome,
+    server::held::hold,
+    status::{Outcome, Refusal},
 };
 
 pub struct Observe {
     pub metrics: Arc<Metrics>,
-}
-
-/// What the inner layers learn about a request, kept for when it ends.
-#[derive(Default)]
-pub struct Trail {
-    info: OnceLock<Arc<RequestInfo>>,
-}
-
-impl Trail {
-    pub fn classified(&self, info: &Arc<RequestInfo>) {
-        self.info.get_or_init(|| info.clone());
-    }
+    pub audit: Option<Arc<Audit>>,
 }
 
 impl Middleware for Observe {
@@ -38,15 +30,27 @@ impl Middleware for Observe {
 
     async fn handle(&self, input: Inbound, next: impl Next<Inbound>) -> Outcome {
         let (started, trail) = (Instant::now(), input.trail.clone());
-        let response = next.run(input).await.unwrap_or_else(|refusal| {
-            tracing::debug!(code = refusal.code().as_u16(), reason = ?refusal.to_string(), "refused");
+        let mut record = self.audit.as_ref().map(|audit| audit.begin(&input));
+        let outcome = next.run(input).await;
+        if let Some(record) = &mut record {
+            record.answered(&outcome);
+        }
+        let mut response = outcome.unwrap_or_else(|refusal| {
+            log_refusal(&refusal);
             refusal.into_response()
         });
-        self.metrics.record(
-            trail.info.get().map(|info| &**info),
-            response.status(),
-            started.elapsed(),
-        );
+        let info = trail.info.get().map(|info| &**info);
+        self.metrics.record(info, response.status(), started.elapsed());
+        if let Some(record) = record {
+            hold(&mut response, record);
+        }
         Ok(response)
     }
+}
+
+/// A message may quote the request, so it is logged only where it is about the API server.
+fn log_refusal(refusal: &Refusal) {
+    let (code, reason) = (refusal.code(), refusal.reason());
+    let cause = || (code >= StatusCode::BAD_GATEWAY).then(|| refusal.to_string());
+    tracing::debug!(code = code.as_u16(), reason, cause = cause(), "refused");
 }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Context;
+use futures::{StreamExt, stream};
 use tenantgate_certs::{
     client::ClientCa,
     serving::{Issued, KeyPair, ServingCertificate, renew},
@@ -23,11 +24,11 @@ const KEYS_SECRET: &str = "tenantgate-serving";
 /// Holds only the CA, where other tools look for it, since people copy that Secret around.
 const CA_SECRET: &str = "capsule-proxy";
 const FILE_POLL: Duration = Duration::from_secs(1);
-const SECRET_POLL: Duration = Duration::from_secs(60);
+const LOAD_LIMIT: Duration = Duration::from_secs(30);
 
 pub enum ServingSource {
     Files { certificate: PathBuf, key: PathBuf },
-    SelfIssued { client: kube::Client, namespace: String, names: Vec<String> },
+    SelfIssued { keys: Box<SharedSecret>, public: Box<SharedSecret>, names: Vec<String> },
 }
 
 pub enum ClientCaSource {
@@ -36,6 +37,11 @@ pub enum ClientCaSource {
 }
 
 impl ServingSource {
+    pub fn self_issued(client: kube::Client, namespace: &str, names: Vec<String>) -> Self {
+        let secret = |name| Box::new(SharedSecret::new(client.clone(), namespace, name));
+        Self::SelfIssued { keys: secret(KEYS_SECRET), public: secret(CA_SECRET), names }
+    }
+
     pub async fn load(&self) -> anyhow::Result<KeyPair> {
         match self {
             Self::Files { certificate, key } => {
@@ -43,12 +49,11 @@ impl ServingSource {
                     format!("cannot serve with {} and {}", certificate.display(), key.display())
                 })
             }
-            Self::SelfIssued { client, namespace, names } => {
-                let secret = |name| SharedSecret::new(client.clone(), namespace, name);
-                let issued = issue(&secret(KEYS_SECRET), names).await?;
-                let public: Entries =
+            Self::SelfIssued { keys, public, names } => {
+                let issued = issue(keys, names).await?;
+                let entries: Entries =
                     ["ca.crt", "ca"].map(|key| (key.into(), issued.ca_cert.clone())).into();
-                if secret(CA_SECRET).settle(|_| anyhow::Ok(public.clone())).await?.is_none() {
+                if public.settle(|_| anyhow::Ok(entries.clone())).await?.is_none() {
                     static SAID: std::sync::Once = std::sync::Once::new();
                     SAID.call_once(|| {
                         tracing::warn!(
@@ -62,11 +67,18 @@ impl ServingSource {
     }
 
     pub async fn follow(self, served: Arc<ServingCertificate>) {
-        let period = if matches!(self, Self::Files { .. }) { FILE_POLL } else { SECRET_POLL };
+        // Files are read by path each time, which sees through renames and swapped links.
+        let mut occasions = match &self {
+            Self::Files { .. } => stream::repeat(FILE_POLL).then(tokio::time::sleep).boxed(),
+            Self::SelfIssued { keys, public, .. } => {
+                stream::select(keys.occasions(), public.occasions()).boxed()
+            }
+        };
         let mut reloads = Reloads::new("serving certificate");
-        loop {
-            tokio::time::sleep(period).await;
-            reloads.report(self.load().await.map(|pair| served.replace(pair)));
+        while occasions.next().await.is_some() {
+            let loaded = tokio::time::timeout(LOAD_LIMIT, self.load()).await;
+            let loaded = loaded.context("loading it takes too long").flatten();
+            reloads.report(loaded.map(|pair| served.replace(pair)));
         }
     }
 }

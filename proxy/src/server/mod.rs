@@ -1,124 +1,99 @@
-//! The proxy's port: accepts connections, ends TLS, and drains on shutdown.
+//! A port: accepts connections, ends TLS, and drains on shutdown.
 
 pub mod certificates;
+mod exchange;
+pub mod held;
 pub mod listen;
 pub mod probes;
+mod socket;
+pub mod tls;
 mod unread;
 
-use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
+use std::{net::IpAddr, sync::Arc, time::Duration};
 
-use futures::{FutureExt, future::BoxFuture};
-use hyper::body::Incoming;
-use hyper_util::{
-    rt::{TokioExecutor, TokioIo, TokioTimer},
-    server::conn::auto,
-    service::TowerToHyperService,
-};
-use rustls::ServerConfig;
-use tenantgate_certs::{client::AnyClientCertificate, serving::ServingCertificate};
-use tokio::{
-    io::{AsyncRead, AsyncWrite},
-    net::{TcpListener, TcpStream},
-};
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use tower::{BoxError, ServiceExt};
-use tower_http::catch_panic::CatchPanic;
+use tower::BoxError;
 
 use crate::{
-    body::{self, Response},
-    call::{Connection, Inbound},
+    call::Connection,
+    limits::{ConnectionLimits, Handshakes, Limit, Place},
+    observe::Metrics,
     stack::Stack,
-    status::Refusal,
-    wire::headers,
 };
 
-const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 /// How long requests in flight get to finish. Watches and tunnels are cut after it.
 const DRAIN_LIMIT: Duration = Duration::from_secs(5);
+/// Finds the clients that have vanished, whose watches would count against their user.
+const KEEPALIVE: TcpKeepalive =
+    TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10));
 
 pub struct Server {
-    pub stack: Stack,
-    pub tls: Option<TlsAcceptor>,
-    pub shutdown: CancellationToken,
-}
-
-pub fn tls_acceptor(certificate: Arc<ServingCertificate>) -> Result<TlsAcceptor, rustls::Error> {
-    let mut config = ServerConfig::builder_with_provider(tenantgate_certs::provider())
-        .with_safe_default_protocol_versions()?
-        .with_client_cert_verifier(Arc::new(AnyClientCertificate::new()))
-        .with_cert_resolver(certificate);
-    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
-    Ok(TlsAcceptor::from(Arc::new(config)))
+    stack: Stack,
+    tls: Option<TlsAcceptor>,
+    limits: ConnectionLimits,
+    metrics: Arc<Metrics>,
+    handshakes: Handshakes,
+    connections: TaskTracker,
 }
 
 impl Server {
+    pub fn new(
+        stack: Stack,
+        tls: Option<TlsAcceptor>,
+        limits: ConnectionLimits,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        let handshakes = Handshakes::new(limits.handshakes);
+        Self { stack, tls, limits, metrics, handshakes, connections: TaskTracker::new() }
+    }
+
     /// Returns once shutdown has been asked for and the connections have drained.
-    pub async fn run(self, listener: TcpListener) {
-        let (server, connections) = (Arc::new(self), TaskTracker::new());
+    pub async fn run(self, listener: TcpListener, shutdown: CancellationToken) {
+        let server = Arc::new(self);
+        let connections = &server.connections;
         while let Some((stream, peer)) =
-            server.shutdown.run_until_cancelled(listen::accept(&listener)).await
+            shutdown.run_until_cancelled(listen::accept(&listener)).await
         {
-            let server = server.clone();
+            let (server, shutdown) = (server.clone(), shutdown.child_token());
+            let tls = server.tls.clone().map(|tls| (tls, server.handshakes.enter()));
             connections.spawn(async move {
-                if let Err(error) = server.connection(stream, peer).await {
-                    tracing::debug!(%peer, error, "a connection failed");
+                if let Err(error) = server.connection(stream, peer, tls, shutdown).await {
+                    tracing::debug!(%peer, %error, "a connection failed");
                 }
             });
         }
         drop(listener);
         connections.close();
         if tokio::time::timeout(DRAIN_LIMIT, connections.wait()).await.is_err() {
-            tracing::info!(connections = connections.len(), "cutting what is still open");
+            tracing::info!("cutting what is still open");
         }
     }
 
-    async fn connection(&self, stream: TcpStream, peer: IpAddr) -> Result<(), BoxError> {
+    async fn connection(
+        &self,
+        stream: TcpStream,
+        peer: IpAddr,
+        tls: Option<(TlsAcceptor, Place)>,
+        shutdown: CancellationToken,
+    ) -> Result<(), BoxError> {
         stream.set_nodelay(true)?;
-        let Some(tls) = &self.tls else {
-            return self.http(stream, Connection::new(peer, None)).await;
+        SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE)?;
+        let Some((tls, place)) = tls else {
+            return self.exchange(stream, Connection::new(peer, None), shutdown).await;
         };
-        let stream = tokio::time::timeout(HANDSHAKE_LIMIT, tls.accept(stream)).await??;
-        let connection = Connection::new(peer, stream.get_ref().1.peer_certificates());
-        self.http(stream, connection).await
-    }
-
-    /// Not an `async fn`: the compiler cannot prove that one which holds these types is `Send`.
-    fn http<S>(&self, stream: S, connection: Connection) -> BoxFuture<'static, Result<(), BoxError>>
-    where
-        S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
-    {
-        let (stack, connection) = (self.stack.clone(), Arc::new(connection));
-        let entry = tower::service_fn(move |request| enter(&stack, &connection, request));
-        let fault: fn(_) -> _ = |_| Refusal::internal("a fault in tenantgate").into_response();
-        let service = TowerToHyperService::new(CatchPanic::custom(entry, fault));
-        let mut builder = auto::Builder::new(TokioExecutor::new());
-        builder.http1().timer(TokioTimer::new());
-        let serving = builder.serve_connection_with_upgrades(TokioIo::new(stream), service);
-        let mut serving = Box::pin(serving.into_owned());
-        let mut shutdown = Box::pin(self.shutdown.child_token().cancelled_owned().fuse());
-        Box::pin(std::future::poll_fn(move |context| {
-            if shutdown.poll_unpin(context).is_ready() {
-                serving.as_mut().graceful_shutdown();
+        let handshake = tokio::time::timeout(self.limits.head_time, tls.accept(stream));
+        match self.handshakes.run(place, handshake).await {
+            Some(Ok(stream)) => {
+                let stream = stream?;
+                let connection = Connection::new(peer, stream.get_ref().1.peer_certificates());
+                return self.exchange(stream, connection, shutdown).await;
             }
-            serving.poll_unpin(context)
-        }))
+            Some(Err(_)) => self.metrics.reached(Limit::HeadTime),
+            None => self.metrics.reached(Limit::Handshakes),
+        }
+        Ok(())
     }
-}
-
-fn enter(
-    stack: &Stack,
-    connection: &Arc<Connection>,
-    request: http::Request<Incoming>,
-) -> BoxFuture<'static, Result<Response, Infallible>> {
-    if request.uri().path() == "/_healthz" {
-        return std::future::ready(Ok(Response::new(body::full("ok")))).boxed();
-    }
-    let mut request = unread::discarded_on_drop(request);
-    // Before any layer reads a header, so that `Connection` cannot remove one that was judged.
-    headers::strip_hop_by_hop(request.headers_mut());
-    headers::add_forwarded_for(request.headers_mut(), &connection.peer_header);
-    let inbound = Inbound { request, connection: connection.clone(), trail: Arc::default() };
-    let outcome = stack.clone().oneshot(inbound);
-    outcome.map(|outcome| Ok(outcome.unwrap_or_else(Refusal::into_response))).boxed()
 }

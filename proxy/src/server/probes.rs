@@ -1,18 +1,16 @@
-//! The plain HTTP ports: liveness, readiness and metrics.
+//! The pages of the health port and the metrics port.
 
-use std::{convert::Infallible, sync::Arc};
+use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 use http::{HeaderValue, StatusCode, header::CONTENT_TYPE};
-use hyper::{server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
 use tenantgate_controller::feed::Feed;
-use tokio::net::TcpListener;
 
-use super::listen;
 use crate::{
     body::{self, Response},
+    call::Inbound,
     observe::Metrics,
+    stack::Stack,
 };
 
 /// What the process is doing, which decides whether it should be sent requests.
@@ -49,40 +47,26 @@ impl Readiness {
     }
 }
 
-pub async fn serve_health(listener: TcpListener, readiness: Readiness) {
-    serve(listener, move |path| match path {
+pub fn health(readiness: Readiness) -> Stack {
+    pages(move |path| match path {
         "/healthz" => Some(Ok("ok".into())),
         "/readyz" => Some(readiness.check().map(|()| "ok".into())),
         _ => None,
     })
-    .await;
 }
 
-pub async fn serve_metrics(listener: TcpListener, metrics: Arc<Metrics>) {
-    let page = move |path: &str| {
-        (path == "/metrics").then(|| metrics.render().map_err(|it| it.to_string()))
-    };
-    serve(listener, page).await;
+pub fn metrics(metrics: Arc<Metrics>) -> Stack {
+    pages(move |path| (path == "/metrics").then(|| metrics.render().map_err(|it| it.to_string())))
 }
 
 /// `page` gives a path's text, the reason why it is unavailable, or `None` for an unknown path.
-async fn serve<P>(listener: TcpListener, page: P)
+fn pages<P>(page: P) -> Stack
 where
     P: Fn(&str) -> Option<Result<String, String>> + Clone + Send + Sync + 'static,
 {
-    loop {
-        let (stream, _) = listen::accept(&listener).await;
-        let page = page.clone();
-        let service = service_fn(move |request: http::Request<_>| {
-            std::future::ready(Ok::<_, Infallible>(text(page(
-                request.uri().path().trim_end_matches('/'),
-            ))))
-        });
-        let mut builder = http1::Builder::new();
-        tokio::spawn(
-            builder.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), service),
-        );
-    }
+    Stack::new(tower::service_fn(move |input: Inbound| {
+        std::future::ready(Ok(text(page(input.request.uri().path().trim_end_matches('/')))))
+    }))
 }
 
 fn text(page: Option<Result<String, String>>) -> Response {

@@ -12,7 +12,10 @@ use bytes::Bytes;
 use futures::FutureExt;
 use http::{HeaderValue, Request, Response, header::AUTHORIZATION};
 use http_body_util::Empty;
-use kube::{Config, client::ConfigExt};
+use kube::{
+    Config,
+    client::{AuthError, ConfigExt},
+};
 use tower::{BoxError, Layer, ServiceExt, util::BoxCloneSyncService};
 
 /// The kubelet replaces a projected token minutes before the old one ends.
@@ -37,7 +40,9 @@ impl OwnToken {
             let last_read = ArcSwap::from_pointee((header, Instant::now()));
             return Ok(Self::File { path: path.into(), last_read });
         }
-        let layer = config.auth_layer().context("cannot get the kubeconfig's credential")?;
+        let layer =
+            config.auth_layer().map_err(|error| anyhow::Error::from_boxed(unquoted(error.into())));
+        let layer = layer.context("cannot get the kubeconfig's credential")?;
         Ok(layer.map_or(Self::None, |layer| {
             let echo = tower::service_fn(|mut request: Request<Empty<Bytes>>| {
                 let header = request.headers_mut().remove(AUTHORIZATION);
@@ -50,9 +55,13 @@ impl OwnToken {
     pub async fn header(&self) -> Result<Option<HeaderValue>, BoxError> {
         match self {
             Self::None => Ok(None),
-            Self::Kube(authorize) => {
-                Ok(authorize.clone().oneshot(Request::default()).boxed().await?.into_body())
-            }
+            Self::Kube(authorize) => Ok(authorize
+                .clone()
+                .oneshot(Request::default())
+                .boxed()
+                .await
+                .map_err(unquoted)?
+                .into_body()),
             Self::File { path, last_read } => {
                 let (mut header, read_at) = (**last_read.load()).clone();
                 if read_at.elapsed() > REREAD_AFTER {
@@ -63,6 +72,19 @@ impl OwnToken {
                 Ok(Some(header))
             }
         }
+    }
+}
+
+/// kube's errors quote what an exec plugin has printed, which may be our token.
+fn unquoted(error: BoxError) -> BoxError {
+    let first: &(dyn std::error::Error + 'static) = &*error;
+    let mut causes = std::iter::successors(Some(first), |cause| cause.source());
+    match causes.find_map(|cause| cause.downcast_ref()) {
+        Some(AuthError::AuthExecRun { cmd, out, .. }) => {
+            format!("{cmd} failed ({})", out.status).into()
+        }
+        Some(AuthError::AuthExecParse(_)) => "the exec plugin printed no ExecCredential".into(),
+        _ => error,
     }
 }
 

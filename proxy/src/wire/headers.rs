@@ -1,5 +1,7 @@
 //! The headers that must not cross the proxy.
 
+use std::collections::HashSet;
+
 use http::{
     HeaderMap, HeaderName, HeaderValue,
     header::{
@@ -14,7 +16,7 @@ pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for")
 
 /// Removes what was meant for one hop, and whatever `Connection` names. An upgrade is kept.
 pub fn strip_hop_by_hop(headers: &mut HeaderMap) {
-    let named: Vec<HeaderName> = (headers.get_all(CONNECTION).iter())
+    let named: HashSet<HeaderName> = (headers.get_all(CONNECTION).iter())
         .flat_map(|value| value.as_bytes().split(|byte| *byte == b','))
         .filter_map(|name| HeaderName::from_bytes(name.trim_ascii()).ok())
         .collect();

@@ -1,0 +1,27 @@
+//! `--allowed-paths`: a GET of one of these goes to the API server as its caller, uninspected.
+
+use http::Method;
+
+use crate::{
+    call::Call,
+    middleware::{Middleware, Next},
+    status::Outcome,
+    upstream::Forward,
+};
+
+pub struct AllowedPaths {
+    pub paths: Vec<String>,
+    pub forward: Forward,
+}
+
+impl Middleware for AllowedPaths {
+    type In = Call;
+    type Out = Call;
+
+    async fn handle(&self, call: Call, next: impl Next<Call>) -> Outcome {
+        // Reads only: listing a collection here must not switch off admission for it.
+        let is_allowed = call.request.method() == Method::GET
+            && self.paths.iter().any(|path| path == call.request.uri().path());
+        if is_allowed { self.forward.clone().run(call) } else { next.run(call) }.await
+    }
+}

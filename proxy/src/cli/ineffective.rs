@@ -1,0 +1,71 @@
+//! Capsule's flags that change nothing here, and saying so of any flag that is given in vain.
+
+use clap::{Arg, ArgMatches, builder::ValueParser, parser::ValueSource, value_parser};
+
+use super::{flags::Flags, pflag::values};
+
+pub fn flags() -> impl Iterator<Item = Arg> {
+    ACCEPTED.iter().map(|&(name, kind, default, why)| {
+        let (value_name, parser) = kind.parser();
+        (Arg::new(name).long(name).value_name(value_name).value_parser(parser))
+            .default_value(default)
+            .hide_default_value(true)
+            .help(why)
+            .help_heading("Accepted, with no effect")
+    })
+}
+
+pub fn report(flags: &Flags, matches: &ArgMatches) {
+    let always = ACCEPTED.iter().map(|&(name, _, _, why)| (name.to_owned(), why));
+    let overridden = flags.tls.unused().into_iter().chain(flags.limits.unused());
+    for (id, why) in always.chain(overridden.map(|(name, why)| (name.replace('-', "_"), why))) {
+        if matches.value_source(&id) == Some(ValueSource::CommandLine) {
+            tracing::warn!("--{} has no effect. {why}", id.replace('_', "-"));
+        }
+    }
+}
+
+/// The name, the type, Capsule's default, and why it changes nothing.
+const ACCEPTED: &[(&str, Kind, &str, &str)] = &[
+    ("client-connection-burst", Kind::Integer, "30", UNTHROTTLED),
+    ("client-connection-qps", Kind::Number, "20", UNTHROTTLED),
+    ("disable-caching", Kind::Boolean, "false", "Every decision needs the index"),
+    ("enable-leader-election", Kind::Boolean, "false", "Every replica reconciles"),
+    ("enable-pprof", Kind::Boolean, "false", "pprof profiles Go programs only"),
+    ("enable-reflector", Kind::Boolean, "false", "RoleBindings add no namespace to a view"),
+    ("rolebindings-resync-period", Kind::Duration, "10h", "RoleBindings are watched"),
+    ("webhook-cert-key", Kind::Text, "tls.key", NO_WEBHOOK),
+    ("webhook-cert-name", Kind::Text, "tls.crt", NO_WEBHOOK),
+    ("webhook-cert-path", Kind::Text, "", NO_WEBHOOK),
+    ("webhook-port", Kind::Integer, "9443", NO_WEBHOOK),
+    ("zap-stacktrace-level", Kind::Level, "error", "Log lines carry no stack trace"),
+];
+const UNTHROTTLED: &str = "The API server's priority and fairness paces our requests";
+const NO_WEBHOOK: &str = "No webhook is served";
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Boolean,
+    Duration,
+    Integer,
+    Level,
+    Number,
+    Text,
+}
+
+impl Kind {
+    fn parser(self) -> (&'static str, ValueParser) {
+        let level = |text: &str| match &*text.to_lowercase() {
+            "info" | "error" | "panic" => Ok(()),
+            _ => Err("expected info, error or panic"),
+        };
+        match self {
+            Self::Boolean => ("BOOL", ValueParser::bool()),
+            Self::Duration => ("DURATION", values::duration.into()),
+            Self::Integer => ("N", value_parser!(i32).into()),
+            Self::Level => ("LEVEL", level.into()),
+            Self::Number => ("NUMBER", value_parser!(f32).into()),
+            Self::Text => ("TEXT", ValueParser::string()),
+        }
+    }
+}
