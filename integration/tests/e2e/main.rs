@@ -3,13 +3,18 @@
 // Clippy allows this in `#[test]` functions only, not in the functions that they call.
 #![allow(clippy::unwrap_used)]
 
+mod audit;
 mod authn;
 mod controller;
+mod flags;
 mod forwarding;
 mod launcher;
+mod limits;
 mod namespaces;
 mod outage;
+mod serving;
 mod shared;
+mod socket;
 mod tenancy;
 mod views;
 mod watches;

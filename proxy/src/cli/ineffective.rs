@@ -18,11 +18,24 @@ pub fn flags() -> impl Iterator<Item = Arg> {
 pub fn report(flags: &Flags, matches: &ArgMatches) {
     let always = ACCEPTED.iter().map(|&(name, _, _, why)| (name.to_owned(), why));
     let overridden = flags.tls.unused().into_iter().chain(flags.limits.unused());
-    for (id, why) in always.chain(overridden.map(|(name, why)| (name.replace('-', "_"), why))) {
+    let overridden = overridden.map(|(name, why)| (name.replace('-', "_"), why));
+    for (id, why) in always.chain(overridden).chain(of_unused_methods(matches)) {
         if matches.value_source(&id) == Some(ValueSource::CommandLine) {
             tracing::warn!("--{} has no effect. {why}", id.replace('_', "-"));
         }
     }
+}
+
+/// The flags of a way to authenticate that is not turned on.
+fn of_unused_methods(matches: &ArgMatches) -> impl Iterator<Item = (String, &'static str)> {
+    let mut methods = matches.get_raw("auth_preferred_types").into_iter().flatten();
+    let xfcc = methods.any(|method| method.eq_ignore_ascii_case("XForwardedClientCert"));
+    let oidc = matches.contains_id("oidc_issuer_url");
+    matches.ids().filter_map(move |id| match id.as_str().split('_').next()? {
+        "oidc" if !oidc => Some((id.to_string(), "It needs --oidc-issuer-url")),
+        "xfcc" if !xfcc => Some((id.to_string(), "It needs the method XForwardedClientCert")),
+        _ => None,
+    })
 }
 
 /// The name, the type, Capsule's default, and why it changes nothing.
