@@ -27,7 +27,8 @@ fn a_line_says_who_did_what_in_which_tenant_and_how_it_ended() {
     outsider.get(&object("foreign")).expect_status(404);
     gate.actor(&Credential::token("wrong")).get(&object("unknown")).expect_status(401);
     admin.request("GET", &object("borrowed")).header("Impersonate-User", owner).send();
-    outsider.request("GET", &object("usurped")).header("Impersonate-User", owner).send();
+    let usurping = outsider.request("GET", &object("usurped")).header("Impersonate-User", owner);
+    usurping.header("Impersonate-Group", "padding").send();
     let hop = admin.request("GET", &object("hop")).header("Connection", "Impersonate-User");
     hop.header("Impersonate-User", owner).send();
     admin.get("/api/v1//odd").expect_status(400);
@@ -64,7 +65,8 @@ fn a_line_says_who_did_what_in_which_tenant_and_how_it_ended() {
     expect(
         &about("usurped"),
         json!({
-            "user/name": stranger, "impersonatedUser/name": owner, "decision": "denied", "status": 403,
+            "user/name": stranger, "impersonatedUser/name": owner, "impersonatedUser/groups": [],
+            "decision": "denied", "status": 403,
         }),
     );
     expect(&about("hop"), json!({"impersonatedUser": null}));

@@ -30,7 +30,7 @@ pub fn tls(endpoint: &Endpoint, protocols: &[&str]) -> Result<Tls> {
     let mut config = ClientConfig::builder_with_provider(tenantgate_certs::provider())
         .with_safe_default_protocol_versions()?
         .with_root_certificates(roots)
-        .with_no_client_auth()?;
+        .with_no_client_auth();
     config.alpn_protocols = protocols.iter().map(|name| name.as_bytes().into()).collect();
     let mut connection = ClientConnection::new(Arc::new(config), "localhost".try_into()?)?;
     let mut stream = tcp(endpoint.address);

@@ -145,6 +145,6 @@ impl<'a> Person<'a> {
     }
 }
 
-fn clip(text: &str) -> String {
+pub(super) fn clip(text: &str) -> String {
     text.chars().take(TEXT_LIMIT).collect()
 }

@@ -107,18 +107,14 @@ impl Spool {
     }
 }
 
-/// Goes on where a failed write stopped, so that a full disk tears no line.
-fn write_patiently(sink: &mut Sink, mut bytes: &[u8]) {
-    let mut failing = false;
-    while !bytes.is_empty() {
-        match sink.write(bytes) {
-            Ok(written) => bytes = &bytes[written..],
-            Err(error) => {
-                if !std::mem::replace(&mut failing, true) {
-                    tracing::error!(%error, "cannot write the audit log; keeping its lines");
-                }
-                std::thread::sleep(RETRY);
+fn write_patiently(sink: &mut Sink, lines: &[u8]) {
+    let (mut position, mut failing) = (0, false);
+    while position < lines.len() {
+        if let Err(error) = sink.write(lines, &mut position) {
+            if !std::mem::replace(&mut failing, true) {
+                tracing::error!(%error, "cannot write the audit log; keeping its lines");
             }
+            std::thread::sleep(RETRY);
         }
     }
     if failing {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use http::HeaderMap;
 use tenantgate_filters::{request::RequestInfo, user::User};
 
+use super::audit::clip;
 use crate::{authn::Caller, wire::impersonation};
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ pub struct Trail {
 #[derive(Default)]
 pub(super) struct People {
     pub real: OnceLock<Caller>,
-    /// Whom `--as` names, granted or not.
+    /// Only the name that `--as` gives: anyone may ask, and could fill the log with groups.
     pub wanted: OnceLock<User>,
     pub effective: OnceLock<Caller>,
 }
@@ -27,7 +28,7 @@ impl Trail {
         let Some(people) = self.people.get() else { return };
         people.real.get_or_init(|| caller.clone());
         if let Ok(Some(wanted)) = impersonation::decode(headers) {
-            people.wanted.get_or_init(|| wanted);
+            people.wanted.get_or_init(|| User { name: clip(&wanted.name), ..User::default() });
         }
     }
 

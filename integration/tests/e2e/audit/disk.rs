@@ -29,12 +29,13 @@ fn a_file_that_is_renamed_away_is_made_anew() {
 fn a_stalled_file_delays_no_request_and_every_lost_line_is_counted() {
     let (path, pipe) = pipe();
     let gate = start(&path, "");
-    let (user, group) = (gate.actor(&shared::token_user().1), "g".repeat(200_000));
+    let user = gate.actor(shared::control_plane().admin().credential());
+    let group = "g".repeat(100_000);
     // 20 MB of lines, which is more than the backlog and the writer hold together.
-    let sent = 100;
+    let sent = 200;
     for _ in 0..sent {
         let request = user.request("GET", "/version").header("Impersonate-User", "other");
-        request.header("Impersonate-Group", &group).send().expect_status(403);
+        request.header("Impersonate-Group", &group).send().ok();
     }
     wait_until("the loss is logged", || gate.log().contains("losing audit lines"));
 
