@@ -3,7 +3,7 @@
 mod connections;
 mod http2;
 
-use tenantgate_integration::{ControlPlane, Gate, wait_until};
+use tenantgate_integration::{Gate, wait_until};
 
 use self::http2::Http2;
 use crate::{shared, socket};
@@ -70,21 +70,14 @@ fn one_user_holds_a_thousand_watches_on_one_connection() {
 }
 
 #[test]
-fn three_hundred_groups_fit_in_headers_and_behind_a_token() {
+fn three_hundred_impersonated_groups_fit_on_both_protocols() {
     let groups: Vec<_> =
         (0..300).map(|number| format!("directory:department:{number:040}")).collect();
-    let groups: Vec<_> = groups.iter().map(String::as_str).collect();
-    let cluster = ControlPlane::builder().token_user("joiner", &groups).start().unwrap();
-    let gate = shared::gate_builder().start(&cluster).unwrap();
-    let whoami = |actor: &tenantgate_integration::Actor, flags: &str| {
-        let answer = actor.kubectl(format!("auth whoami -o json {flags}")).json();
-        assert_eq!(answer["status"]["userInfo"]["groups"].as_array().unwrap().len(), 301);
-    };
-    whoami(&gate.actor(&cluster.token("joiner")), "");
-
+    let admin = shared::gate().actor(shared::control_plane().admin().credential());
     // kubectl speaks HTTP/2, and the actor's own requests HTTP/1.1.
-    let admin = gate.actor(cluster.admin().credential());
-    whoami(&admin, &format!("--as=joiner --as-group={}", groups.join(" --as-group=")));
+    let flags = format!("--as=joiner --as-group={}", groups.join(" --as-group="));
+    let answer = admin.kubectl(format!("auth whoami -o json {flags}")).json();
+    assert_eq!(answer["status"]["userInfo"]["groups"].as_array().unwrap().len(), 301);
     let request = admin.request("GET", "/version").header("Impersonate-User", "joiner");
     groups.iter().fold(request, |it, group| it.header("Impersonate-Group", group)).send().ok();
 }

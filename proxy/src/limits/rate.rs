@@ -34,9 +34,13 @@ impl Rates {
     pub async fn prune(self) {
         loop {
             tokio::time::sleep(PRUNE_EVERY).await;
-            self.0.retain_recent();
-            self.0.shrink_to_fit();
+            self.forget_rested();
         }
+    }
+
+    fn forget_rested(&self) {
+        self.0.retain_recent();
+        self.0.shrink_to_fit();
     }
 }
 
@@ -55,5 +59,24 @@ impl Middleware for RateLimit {
             return Err(Refusal::too_many_requests(message, wait));
         }
         next.run(input).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pruning_forgets_only_the_users_who_have_rested() {
+        let [quick, slow] = [1e6, 0.001].map(|rate| Rates::new(rate, NonZeroU32::MIN).unwrap());
+        for rates in [&quick, &slow] {
+            rates.0.check_key(&"shop-owner".into()).unwrap();
+        }
+        let is_forgotten = |rates: &Rates| {
+            rates.forget_rested();
+            rates.0.is_empty()
+        };
+        assert!((0..100_000).any(|_| is_forgotten(&quick)));
+        assert!(!is_forgotten(&slow));
     }
 }
