@@ -4,12 +4,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod admission;
+mod audit;
+mod authn;
 mod controller;
+mod flags;
 mod forwarding;
 mod launcher;
+mod limits;
 mod namespaces;
 mod outage;
+mod serving;
 mod shared;
+mod socket;
 mod tenancy;
 mod views;
 mod watches;
