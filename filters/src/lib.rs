@@ -14,3 +14,4 @@ pub mod view;
 
 #[cfg(test)]
 mod fixtures;
+mod go_regex;

@@ -59,13 +59,7 @@ pub async fn reconcile(
 fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> TenantStatus {
     let object = &tenant.object;
     let old = object.status.clone().unwrap_or_default();
-    let mut problems = tenant.faults.clone();
-    if tenant.readable {
-        problems.extend(tenant.policy().faults().map(ToString::to_string));
-    }
-    if tenant.reference.name.len() > LONGEST_LABEL_VALUE {
-        problems.push(format!("a name over {LONGEST_LABEL_VALUE} characters cannot be a label"));
-    }
+    let mut problems = tenant.faults();
     let unenforced = unenforced_fields(&object.spec);
     if !unenforced.is_empty() {
         problems.push(format!("this version does not enforce {}", unenforced.join(", ")));

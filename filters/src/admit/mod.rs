@@ -5,8 +5,14 @@ pub mod defaults;
 mod engine;
 pub mod namespace;
 pub mod unenforced;
+pub mod validation;
 
 pub use engine::*;
 
 /// In the order in which they mutate.
-pub static FAMILIES: &[&dyn Family] = &[&namespace::Namespaces];
+pub static FAMILIES: &[&dyn Family] = &[
+    &namespace::Namespaces,
+    &validation::TENANTS,
+    &validation::TENANT_OWNERS,
+    &validation::CONFIGURATIONS,
+];

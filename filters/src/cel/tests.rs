@@ -84,7 +84,7 @@ fn every_kind_of_work_is_charged() {
 #[test]
 fn folding_case_costs_much_only_in_wide_classes() {
     assert_eq!(judge("'Ä'.matches('(?i)[[:digit:]äöüéèàçñõåøæ]')"), Ok(true));
-    let wide = format!("''.matches(r'(?i)[[:{}:]]')", r"\p{Any}".repeat(20));
+    let wide = format!("''.matches(r'(?i)[[:digit:]{}]')", r"\p{Any}".repeat(20));
     assert!(judge(&wide).unwrap_err().to_string().contains("exceeded the limit"));
 }
 

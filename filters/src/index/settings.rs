@@ -1,11 +1,10 @@
 //! A CapsuleConfiguration, compiled for the questions that requests ask of it.
 
-use regex::Regex;
 use tenantgate_api::{CapsuleConfigurationSpec, RbacConfiguration, Subject};
 
 use crate::{
     admit::Hooks,
-    rules::{At, Fault},
+    rules::{At, Fault, Pattern},
     user::{Principal, Principals},
 };
 
@@ -14,7 +13,7 @@ pub const DEFAULT_USER_GROUP: &str = "projectcapsule.dev";
 
 pub struct Settings {
     pub spec: CapsuleConfigurationSpec,
-    /// What is wrong with it. A configuration with any is refused on write.
+    /// What compiling it found. `validation::configuration` has these and the rest.
     pub faults: Vec<Fault>,
     pub administrators: Principals,
     pub hooks: Hooks,
@@ -23,7 +22,7 @@ pub struct Settings {
     pub exempt: Principals,
     pub force_tenant_prefix: bool,
     /// A pattern that does not compile is kept as its error, and then protects every name.
-    pub protected_namespaces: Option<Result<Regex, regex::Error>>,
+    pub protected_namespaces: Option<Result<Pattern, Fault>>,
     pub roles: RbacConfiguration,
 }
 
@@ -38,9 +37,14 @@ impl From<&CapsuleConfigurationSpec> for Settings {
         }
         let ignored = spec.ignore_user_with_groups.iter().cloned().map(Principal::Group);
         let pattern = spec.protected_namespace_regex.as_deref().filter(|text| !text.is_empty());
-        let (hooks, faults) = At::collect(|root| {
+        let (hooks, mut faults) = At::collect(|root| {
             Hooks::compile(spec.admission.as_ref(), &root.field("spec.admission"))
         });
+        let (protected, unusable) = At::collect(|root| {
+            Pattern::compile(pattern?, &root.field("spec.protectedNamespaceRegex"))
+        });
+        let protected_namespaces = unusable.first().cloned().map(Err).or(protected.map(Ok));
+        faults.extend(unusable);
         Self {
             spec: spec.clone(),
             faults,
@@ -49,7 +53,7 @@ impl From<&CapsuleConfigurationSpec> for Settings {
             users: users.into_iter().collect(),
             exempt: principals(&spec.administrators).chain(ignored).collect(),
             force_tenant_prefix: spec.force_tenant_prefix,
-            protected_namespaces: pattern.map(Regex::new),
+            protected_namespaces,
             roles: spec.rbac.clone(),
         }
     }

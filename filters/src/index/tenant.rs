@@ -10,6 +10,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference}
 use tenantgate_api::{SubjectKind, Tenant, TenantOwner, TenantSpec, selector::Selector};
 
 use crate::{
+    admit::validation,
     labels,
     rules::Policy,
     user::{Principal, User},
@@ -30,10 +31,10 @@ pub struct TenantFacts {
     pub object: Arc<Tenant>,
     /// In order of kind and name.
     pub owners: Vec<OwnerFacts>,
-    /// What is wrong with the Tenant, for its status. A faulty entry grants nothing.
-    pub faults: Vec<String>,
     /// False when only the metadata could be read. What was made for it is then left alone.
     pub readable: bool,
+    /// What `object` does not show: why it cannot be read, or the faults of its TenantOwners.
+    outside_faults: Vec<String>,
     owner_selectors: Vec<Selector>,
     policy: LazyPolicy,
 }
@@ -86,8 +87,14 @@ impl TenantFacts {
     pub fn policy(&self) -> &Policy {
         self.policy.0.get_or_init(|| match self.readable {
             true => Policy::compile(&self.object),
-            false => Policy::closed(&self.faults.join("; ")),
+            false => Policy::closed(&self.outside_faults.join("; ")),
         })
+    }
+
+    /// What is wrong with the Tenant, for its status.
+    pub fn faults(&self) -> Vec<String> {
+        let own = self.readable.then(|| validation::compiled_tenant(&self.object, self.policy()));
+        own.iter().flatten().map(ToString::to_string).chain(self.outside_faults.clone()).collect()
     }
 
     pub fn is_terminating(&self) -> bool {
@@ -105,14 +112,8 @@ impl TenantFacts {
     ) -> Self {
         let mut facts = Self::bare(object.clone());
         let selectors = object.spec.permissions.iter().flat_map(|granted| &granted.match_owners);
-        for (position, selector) in selectors.enumerate() {
-            match Selector::try_from(selector) {
-                Ok(selector) => facts.owner_selectors.push(selector),
-                Err(error) => {
-                    facts.faults.push(format!("spec.permissions.matchOwners[{position}]: {error}"));
-                }
-            }
-        }
+        // A selector that is not valid selects nobody.
+        facts.owner_selectors = selectors.filter_map(|it| Selector::try_from(it).ok()).collect();
         for listed in &object.spec.owners {
             if let Some(owner) = facts.add_owner(listed.kind, &listed.name, &listed.cluster_roles) {
                 owner.labels.extend(listed.labels.clone());
@@ -123,6 +124,9 @@ impl TenantFacts {
             if facts.selects(candidate) {
                 let spec = &candidate.spec;
                 facts.add_owner(spec.kind, &spec.name, &spec.cluster_roles);
+                let name = candidate.metadata.name.as_deref().unwrap_or_default();
+                let faults = validation::tenant_owner(candidate).into_iter();
+                facts.outside_faults.extend(faults.map(|it| format!("TenantOwner {name}: {it}")));
             }
         }
         facts.owners.sort_by_cached_key(|owner| (owner.kind.to_string(), owner.name.clone()));
@@ -131,8 +135,8 @@ impl TenantFacts {
 
     pub(super) fn unreadable(metadata: ObjectMeta, cause: String) -> Self {
         let object = Arc::new(Tenant { metadata, spec: TenantSpec::default(), status: None });
-        let faults = vec![format!("the Tenant cannot be read: {cause}")];
-        Self { readable: false, faults, ..Self::bare(object) }
+        let outside_faults = vec![format!("the Tenant cannot be read: {cause}")];
+        Self { readable: false, outside_faults, ..Self::bare(object) }
     }
 
     pub(super) fn inherit_policy(&mut self, previous: &Self) {
@@ -157,7 +161,7 @@ impl TenantFacts {
             reference: TenantRef::of(&object.metadata),
             object,
             owners: Vec::new(),
-            faults: Vec::new(),
+            outside_faults: Vec::new(),
             readable: true,
             owner_selectors: Vec::new(),
             policy: LazyPolicy::default(),
@@ -170,12 +174,7 @@ impl TenantFacts {
         name: &str,
         roles: &[String],
     ) -> Option<&mut OwnerFacts> {
-        let Some(principal) = Principal::of_subject(kind, name) else {
-            self.faults.push(format!(
-                "the owner {name:?} is not of the form system:serviceaccount:<namespace>:<name>"
-            ));
-            return None;
-        };
+        let principal = Principal::of_subject(kind, name)?;
         let is_same = |owner: &OwnerFacts| owner.kind == kind && owner.name == name;
         if !self.owners.iter().any(is_same) {
             self.owners.push(OwnerFacts {

@@ -50,7 +50,7 @@ fn a_service_account_without_its_namespace_matches_nobody() {
         .tenant("oak", json!({"owners": [{"kind": "ServiceAccount", "name": "deploy"}]}));
     assert!(owned(&cluster, "deploy").is_empty());
     assert!(owned(&cluster, "system:serviceaccount:any:deploy").is_empty());
-    assert!(cluster.0.tenant("oak").unwrap().faults[0].contains("\"deploy\""));
+    assert!(cluster.0.tenant("oak").unwrap().faults()[0].contains("\"deploy\""));
 }
 
 #[test]

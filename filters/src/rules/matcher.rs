@@ -5,14 +5,18 @@ use std::fmt;
 use regex::{Regex, RegexBuilder};
 
 use super::At;
+use crate::go_regex;
 
 const MOST_EXACT: usize = 64;
 const LONGEST_PATTERN: usize = 4096;
 const COMPILED_SIZE_LIMIT: usize = 2 * 1024 * 1024;
 
-/// A regular expression. As in Go, it is not anchored, and matching takes linear time.
+/// A regular expression in Go's syntax. As there, it is not anchored, and matching takes linear time.
 #[derive(Clone, Debug)]
-pub struct Pattern(Regex);
+pub struct Pattern {
+    source: String,
+    compiled: Regex,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Matcher {
@@ -27,22 +31,25 @@ impl Pattern {
             at.fault(format!("a pattern may have at most {LONGEST_PATTERN} characters"));
             return None;
         }
-        let compiled = RegexBuilder::new(source).size_limit(COMPILED_SIZE_LIMIT).build();
-        // The library's message draws the pattern over several lines, and ends with the cause.
-        let cause = |error: regex::Error| {
-            let message = error.to_string();
-            let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            format!("{source:?} is not a regular expression: {cause}")
-        };
-        at.ok(compiled.map_err(cause)).map(Self)
+        let compiled = go_regex::translate(source).and_then(|translation| {
+            let built =
+                RegexBuilder::new(&translation.text).size_limit(COMPILED_SIZE_LIMIT).build();
+            // The library's message draws the pattern over several lines, and ends with the cause.
+            built.map_err(|error| {
+                let message = error.to_string();
+                message.lines().last().unwrap_or_default().trim_start_matches("error: ").into()
+            })
+        });
+        let fault = |cause| format!("{source:?} is not a regular expression: {cause}");
+        at.ok(compiled.map_err(fault)).map(|compiled| Self { source: source.into(), compiled })
     }
 
     pub fn matches(&self, value: &str) -> bool {
-        self.0.is_match(value)
+        self.compiled.is_match(value)
     }
 
     pub fn as_str(&self) -> &str {
-        self.0.as_str()
+        &self.source
     }
 }
 
@@ -71,6 +78,12 @@ impl Matcher {
 
     pub fn matches(&self, value: &str) -> bool {
         self.matches_by(value, |exact| exact == value)
+    }
+
+    /// As DNS compares names: without case, and with or without the last dot.
+    pub fn matches_host(&self, host: &str) -> bool {
+        let host = host.trim_end_matches('.').to_ascii_lowercase();
+        self.matches_by(&host, |exact| exact.trim_end_matches('.').eq_ignore_ascii_case(&host))
     }
 
     /// With another test for the `exact` entries than equality.

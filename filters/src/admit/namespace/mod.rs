@@ -64,9 +64,9 @@ pub fn assign<'a>(
     let (spec, settings) = (&tenant.object.spec, snapshot.settings());
 
     match &settings.protected_namespaces {
-        Some(Err(error)) => return Err(Denial::BrokenPattern(error.to_string())),
-        Some(Ok(pattern)) if pattern.is_match(name) => {
-            return Err(Denial::Protected(pattern.to_string()));
+        Some(Err(error)) => return Err(Denial::BrokenPattern(error.problem.clone())),
+        Some(Ok(pattern)) if pattern.matches(name) => {
+            return Err(Denial::Protected(pattern.as_str().into()));
         }
         _ => {}
     }

@@ -1,0 +1,94 @@
+//! What is wrong with one of our own resources. Admission, the status of a Tenant and
+//! `tenantgate check` all ask here, so they agree.
+
+mod configuration;
+mod fields;
+mod tenant;
+#[cfg(test)]
+mod tests;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub(crate) use self::tenant::compiled_tenant;
+pub use self::{
+    configuration::configuration,
+    tenant::{tenant, tenant_owner},
+};
+use crate::{
+    admit::{Context, Coverage, Family, Findings, Hook, Violation},
+    index::Settings,
+    rules::{At, Fault},
+};
+
+const GROUP: &str = "capsule.clastix.io";
+
+/// The family that refuses a faulty object of one kind, whoever writes it.
+pub struct Validation {
+    name: &'static str,
+    kind: &'static str,
+    hook: Hook,
+    reason: &'static str,
+    /// Also reports an object that cannot be read as the kind.
+    pub faults: fn(&Value) -> Vec<Fault>,
+}
+
+pub const TENANTS: Validation = Validation {
+    name: "tenants",
+    kind: "Tenant",
+    hook: Hook { mutating: "/tenants/mutating", validating: "/tenants/validating" },
+    reason: "InvalidTenant",
+    faults: |object| read(object, tenant),
+};
+
+pub const TENANT_OWNERS: Validation = Validation {
+    name: "tenantowners",
+    kind: "TenantOwner",
+    hook: Hook { mutating: "/tenantowners/mutating", validating: "/tenantowners/validating" },
+    reason: "InvalidTenantOwner",
+    faults: |object| read(object, tenant_owner),
+};
+
+pub const CONFIGURATIONS: Validation = Validation {
+    name: "config",
+    kind: "CapsuleConfiguration",
+    hook: Hook { mutating: "/config/mutating", validating: "/config/validating" },
+    reason: "InvalidConfiguration",
+    faults: |object| read(object, configuration),
+};
+
+impl Family for Validation {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn hook(&self) -> Hook {
+        self.hook
+    }
+
+    fn cluster_coverage(&self, _: &Settings) -> Vec<Coverage> {
+        vec![Coverage::of(GROUP, self.kind)]
+    }
+
+    fn check(&self, _: &Context<'_>, object: &Value, findings: &mut Findings) {
+        for fault in (self.faults)(object) {
+            let field = format!("{}:", fault.path());
+            findings.refuse(Violation::new(self.reason, "", &field, fault.problem));
+        }
+    }
+}
+
+fn read<T: DeserializeOwned>(object: &Value, faults: fn(&T) -> Vec<Fault>) -> Vec<Fault> {
+    let mut object = object.clone();
+    // The status is ours, and the schema fills in a missing spec.
+    if let Some(fields) = object.as_object_mut() {
+        fields.remove("status");
+        fields.entry("spec").or_insert(serde_json::json!({}));
+    }
+    match serde_json::from_value(object) {
+        Ok(typed) => faults(&typed),
+        Err(error) => {
+            At::collect(|root| root.field("spec").fault(format!("cannot be read: {error}"))).1
+        }
+    }
+}
