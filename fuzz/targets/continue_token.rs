@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use tenantgate::fuzzing::ContinueToken;
 
 #[cfg(not(test))]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});
 
 /// Whether the input was accepted as a token's JSON. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {

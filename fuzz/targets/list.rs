@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use tenantgate::fuzzing::{ContinueToken, ItemMeta, ListWriter, Page, without_object};
 
 #[cfg(not(test))]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});
 
 /// Whether the input was accepted. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {

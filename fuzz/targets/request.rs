@@ -8,7 +8,9 @@ use percent_encoding::percent_decode_str;
 use tenantgate_filters::request::{Query, RequestError, RequestInfo, Resource};
 
 #[cfg(not(test))]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});
 
 /// Whether the input was accepted. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {

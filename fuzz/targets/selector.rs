@@ -16,7 +16,9 @@ use tenantgate_api::Selector;
 use tenantgate_filters::request::{Query, RequestInfo};
 
 #[cfg(not(test))]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});
 
 /// Whether the label requirements were accepted. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {

@@ -7,7 +7,9 @@ use serde_json::{Value, json, value::to_raw_value};
 use tenantgate::fuzzing::{Event, Lines};
 
 #[cfg(not(test))]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});
 
 /// Whether there were events, and each was accepted. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {

@@ -8,7 +8,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tenantgate_certs::xfcc::{self, XfccError};
 
 #[cfg(not(test))]
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});
 
 /// The parser does not look inside a certificate, so any bytes stand for one.
 const LEAF: &[u8] = b"the client";
