@@ -38,13 +38,15 @@ fn lines(mut stream: &[u8], sizes: Vec<usize>) -> Vec<Vec<u8>> {
 }
 
 fn is_relayed(line: &[u8]) -> bool {
-    let Ok(event) = Event::parse(line) else { return false };
+    let line = String::from_utf8_lossy(line);
+    let Ok(event) = Event::parse(&line) else { return false };
     let plain = event.encode(None, false).expect("nothing to rewrite");
     assert_eq!(plain.iter().position(|byte| *byte == b'\n'), Some(plain.len() - 1));
-    assert_eq!(Event::parse(&plain).and_then(|it| it.encode(None, false)).ok(), Some(plain));
+    let again = String::from_utf8(plain.clone()).expect("our own event");
+    assert_eq!(Event::parse(&again).and_then(|it| it.encode(None, false)).ok(), Some(plain));
 
     // A raw object may hold what a `Value` cannot, and serde reads a struct from an array too.
-    let Ok(sent) = serde_json::from_slice::<Value>(line) else { return true };
+    let Ok(sent) = serde_json::from_str::<Value>(&line) else { return true };
     let object = &sent["object"];
     if !object.is_object() || !sent["type"].is_string() {
         return true;
