@@ -1,8 +1,12 @@
 //! The API server's defaults for the fields that rules read. A webhook is sent objects that have
 //! them; the proxy and `tenantgate check` fill them in here.
 
-use serde_json::Value;
+mod pod;
 
+use serde_json::Value;
+use tenantgate_api::WorkloadKind;
+
+pub use self::pod::fill_in_requests;
 use super::fields::{map_mut, text};
 use crate::{labels, request::Resource};
 
@@ -20,6 +24,9 @@ pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
     }
     if (resource.group.as_str(), kind) == ("", "Namespace") {
         namespace(object);
+    }
+    if let Some(kind) = WorkloadKind::of(&resource.group, kind) {
+        pod::fill_in(kind, object);
     }
 }
 

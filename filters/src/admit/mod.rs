@@ -1,11 +1,15 @@
 //! The admission engine, which both doors and `tenantgate check` run: a pure function of the write
 //! and a snapshot. `engine/` holds what is common, and each other module is one guarded family.
 
+pub mod classes;
 pub mod defaults;
 mod engine;
+mod forecast;
 pub mod namespace;
 pub mod unenforced;
 pub mod validation;
+mod volumes;
+pub mod workloads;
 
 pub use engine::*;
 
@@ -15,4 +19,13 @@ pub static FAMILIES: &[&dyn Family] = &[
     &validation::TENANTS,
     &validation::TENANT_OWNERS,
     &validation::CONFIGURATIONS,
+    &classes::PRIORITY,
+    &classes::RUNTIME,
+    &classes::STORAGE,
+    &classes::INGRESS,
+    &classes::GATEWAY,
+    &classes::DEVICE,
+    &volumes::Volumes,
+    &workloads::Workloads,
+    &forecast::Forecast,
 ];

@@ -5,12 +5,20 @@ use tenantgate_api::TenantSpec;
 
 /// Fields that are honoured with everything below them, but for an owner's `proxySettings`.
 const HONOURED: &[&str] = &[
+    "spec.containerRegistries",
     "spec.data",
+    "spec.deviceClasses",
     "spec.forceTenantPrefix",
+    "spec.gatewayOptions",
+    "spec.imagePullPolicies",
+    "spec.ingressOptions.allowedClasses",
     "spec.namespaceOptions.quota",
     "spec.owners",
     "spec.permissions",
+    "spec.priorityClasses",
     "spec.rules",
+    "spec.runtimeClasses",
+    "spec.storageClasses",
 ];
 
 /// Values that the schema fills in, and that restrict nothing.

@@ -15,6 +15,6 @@ mod verdict;
 pub use fault::{At, Fault};
 pub use matcher::{Matcher, Pattern};
 pub use options::Options;
-pub use policy::{Broken, Effective, Policy};
+pub use policy::{Broken, Effective, OptionCompiler, Policy};
 pub use rule::{Conditions, Rule};
 pub use verdict::{Applied, Candidate, decide, is_enforced};

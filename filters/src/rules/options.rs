@@ -3,13 +3,21 @@
 use tenantgate_api::Tenant;
 
 use super::policy::OptionCompiler;
+use crate::admit::classes::ClassOptions;
+use crate::admit::workloads::{ImageOptions, Workloads};
 
 #[derive(Default)]
-pub struct Options {}
+pub struct Options {
+    pub classes: ClassOptions,
+    pub images: ImageOptions,
+}
 
 impl Options {
     /// Each field is `compiler.of(&TheFamily, its_compile_function)`.
-    pub(super) fn compile(_tenant: &Tenant, _compiler: &mut OptionCompiler<'_>) -> Self {
-        Self {}
+    pub(super) fn compile(_tenant: &Tenant, compiler: &mut OptionCompiler<'_>) -> Self {
+        Self {
+            classes: ClassOptions::compile(compiler),
+            images: compiler.of(&Workloads, ImageOptions::compile),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use tenantgate_api::{self as api, Action};
 
 use super::{At, audience::Audience};
+use crate::admit::workloads;
 use crate::cel::Expression;
 
 const MOST_CONDITIONS: usize = 64;
@@ -19,6 +20,7 @@ pub struct Rule {
     pub action: Action,
     /// They gate everything under `enforce`.
     pub conditions: Conditions,
+    pub workloads: Option<workloads::Policy>,
 }
 
 /// CEL expressions that must all hold, each with the name that messages give it.
@@ -35,6 +37,7 @@ impl Rule {
             audience: at.field("audience").each(&spec.audience, Audience::compile),
             action: enforce.action,
             conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
+            workloads: workloads::Policy::compile(enforce, &at_enforce),
             spec,
         }
     }

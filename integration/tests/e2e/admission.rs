@@ -2,6 +2,7 @@
 
 mod case;
 mod door;
+mod pod_defaults;
 mod table;
 
 /// A test for each file of cases.
@@ -15,5 +16,8 @@ macro_rules! tables {
 }
 
 tables! {
+    classes,
     namespaces,
+    volumes,
+    workloads,
 }

@@ -101,6 +101,11 @@ impl<'a> Context<'a> {
         self.lookups.get(lookup)
     }
 
+    /// For judging another write, with the same snapshot and lookups.
+    pub fn engine(&self) -> Engine<'a> {
+        self.engine
+    }
+
     pub(super) fn broken(&self) -> &[Arc<Broken>] {
         &self.effective.broken
     }

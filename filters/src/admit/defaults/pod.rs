@@ -1,0 +1,136 @@
+//! The API server's defaults for a Pod spec, in a Pod or in a controller's template.
+
+use serde_json::{Map, Value, json};
+use tenantgate_api::{PodPart, WorkloadKind, quantity::Quantity};
+
+use crate::admit::{
+    fields::{items, map_mut, text},
+    workloads::{Workload, amount, image, members_mut},
+};
+
+const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
+
+/// A missing request takes its limit; that of the Pod as a whole prefers what its containers ask
+/// for. The API server does this for Pods, and not for templates.
+pub fn fill_in_requests(spec: &mut Value) {
+    for part in [PodPart::InitContainers, PodPart::Containers] {
+        members_mut(spec, part.field()).for_each(|it| add_requests(it, limits(it)));
+    }
+    let mut requests = limits(spec);
+    if !requests.is_empty() {
+        for name in ["cpu", "memory"] {
+            let total = total_request(spec, name);
+            requests.extend(total.map(|total| (name.into(), total.to_string().into())));
+        }
+        add_requests(spec, requests);
+    }
+}
+
+pub(super) fn fill_in(kind: WorkloadKind, object: &mut Value) {
+    let Some(spec) = Workload::spec_mut(kind, object) else { return };
+    fill(
+        spec,
+        json!({
+            "dnsPolicy": "ClusterFirst", "restartPolicy": "Always", "securityContext": {},
+            "schedulerName": "default-scheduler", "terminationGracePeriodSeconds": 30,
+        }),
+    );
+    if let Some(account) = text(&spec["serviceAccountName"]).or(text(&spec["serviceAccount"])) {
+        let names = json!({"serviceAccountName": account, "serviceAccount": account});
+        fill(spec, names);
+    }
+    let uses_host_ports = kind == WorkloadKind::Pod && spec["hostNetwork"] == true;
+    for part in PodPart::CONTAINERS {
+        members_mut(spec, part.field()).for_each(|it| container(it, uses_host_ports));
+    }
+    for source in members_mut(spec, "volumes").filter_map(|volume| volume.get_mut("image")) {
+        fill(source, json!({"pullPolicy": pull_policy(&source["reference"])}));
+    }
+    spell_amounts(spec);
+    if kind == WorkloadKind::Pod {
+        fill(spec, json!({"enableServiceLinks": true}));
+        fill_in_requests(spec);
+    }
+}
+
+fn container(container: &mut Value, uses_host_ports: bool) {
+    let defaults = json!({
+        "imagePullPolicy": pull_policy(&container["image"]), "resources": {},
+        "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File",
+    });
+    fill(container, defaults);
+    spell_amounts(container);
+    for port in members_mut(container, "ports") {
+        fill(port, json!({"protocol": "TCP"}));
+        if uses_host_ports {
+            fill(port, json!({"hostPort": port["containerPort"]}));
+        }
+    }
+    for name in PROBES {
+        let Some(probe) = container.get_mut(name) else { continue };
+        let timing = json!({
+            "timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3,
+        });
+        fill(probe, timing);
+        if let Some(request) = probe.get_mut("httpGet") {
+            fill(request, json!({"path": "/", "scheme": "HTTP"}));
+        }
+    }
+}
+
+fn pull_policy(reference: &Value) -> &'static str {
+    if text(reference).is_some_and(image::is_latest) { "Always" } else { "IfNotPresent" }
+}
+
+/// Go reads null and `""` as unset.
+fn fill(target: &mut Value, defaults: Value) {
+    let (Value::Object(fields), Value::Object(defaults)) = (target, defaults) else { return };
+    for (name, default) in defaults {
+        let field = fields.entry(name).or_insert(Value::Null);
+        if field.is_null() || *field == "" {
+            *field = default;
+        }
+    }
+}
+
+/// Amounts reach admission in their canonical spelling: `0.5` as `"500m"`.
+fn spell_amounts(holder: &mut Value) {
+    for list in ["/resources/requests", "/resources/limits"] {
+        let amounts = holder.pointer_mut(list).and_then(Value::as_object_mut);
+        for value in amounts.into_iter().flat_map(Map::values_mut) {
+            if let Some(amount) = amount(value) {
+                *value = amount.to_string().into();
+            }
+        }
+    }
+}
+
+fn limits(holder: &Value) -> Map<String, Value> {
+    holder["resources"]["limits"].as_object().cloned().unwrap_or_default()
+}
+
+fn add_requests(holder: &mut Value, defaults: Map<String, Value>) {
+    for (name, default) in defaults {
+        if let Some(requests) = map_mut(holder, &["resources", "requests"]) {
+            requests.entry(name).or_insert(default);
+        }
+    }
+}
+
+/// The most that the containers ask for at one time. Sidecars run beside all that start later.
+fn total_request(spec: &Value, name: &str) -> Option<Quantity> {
+    let request = |container: &Value| amount(&container["resources"]["requests"][name]);
+    let add = |sum: Option<Quantity>, more: Option<Quantity>| match (sum, more) {
+        (Some(sum), Some(more)) => sum.checked_add(more),
+        _ => sum.or(more),
+    };
+    let (mut sidecars, mut peak) = (None, None);
+    for (_, container) in items(&spec["initContainers"]) {
+        let running = add(sidecars, request(container));
+        peak = peak.max(running);
+        if container["restartPolicy"] == "Always" {
+            sidecars = running;
+        }
+    }
+    items(&spec["containers"]).map(|(_, it)| request(it)).fold(sidecars, add).max(peak)
+}
