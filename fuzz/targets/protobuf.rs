@@ -1,10 +1,10 @@
-//! Metadata added to a protobuf body cannot be swallowed, and the object's own bytes are kept.
+//! A label added to a protobuf body cannot be swallowed, and changes nothing else in it.
 //! The input is tried as a body, and as the object inside one.
 
 #![cfg_attr(not(test), no_main)]
 
+use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, header::CONTENT_TYPE};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
 use tenantgate::fuzzing::WriteBody;
 
 #[cfg(not(test))]
@@ -14,14 +14,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 /// Whether the input was accepted as an object. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {
-    _ = parse(input).as_ref().map(takes_our_metadata);
-    let sent = [b"k8s\0", &field(2, input)[..]].concat();
-    let Some(body) = parse(&sent) else { return false };
-    let extended = takes_our_metadata(&body);
-    // After the prefix and the field's key comes a length, whose last byte is below 128.
-    let length = extended[5..].iter().position(|byte| *byte < 0x80).expect("a length") + 1;
-    assert!(extended[5 + length..].starts_with(input));
-    true
+    parse(input.to_vec().into()).iter().for_each(takes_our_label);
+    let inside = |kind: &str| {
+        let kind = field(1, &[field(1, b"v1"), field(2, kind.as_bytes())].concat());
+        parse([b"k8s\0", &kind[..], &field(2, input)].concat().into())
+    };
+    // Of a kind that is not known, only the metadata is read.
+    [inside("Pod"), inside("Unknown")].iter().flatten().map(takes_our_label).count() > 0
 }
 
 /// A length-delimited field with a number below 16.
@@ -34,25 +33,16 @@ pub fn field(number: u8, content: &[u8]) -> Vec<u8> {
     [&bytes, &[length as u8][..], content].concat()
 }
 
-fn takes_our_metadata(body: &WriteBody) -> Vec<u8> {
-    let owner = OwnerReference { kind: "Tenant".into(), uid: "1".into(), ..Default::default() };
-    let added = ObjectMeta {
-        name: Some("shop-web".into()),
-        labels: Some([("tenant".into(), "shop".into())].into()),
-        owner_references: Some(vec![owner.clone()]),
-        ..ObjectMeta::default()
-    };
-    let mut expected = body.metadata().expect("an accepted body has metadata");
-    expected.name = added.name.clone();
-    expected.labels.get_or_insert_default().insert("tenant".into(), "shop".into());
-    expected.owner_references.get_or_insert_default().push(owner);
-
-    let extended = body.with(&added).expect("protobuf takes any metadata").encode();
-    assert_eq!(parse(&extended).and_then(|body| body.metadata().ok()), Some(expected));
-    extended
+fn takes_our_label(body: &WriteBody) {
+    let before = body.object().expect("a protobuf body is a whole object");
+    let mut after = before.clone();
+    after["metadata"]["labels"]["tenant"] = "shop".into();
+    let amended = body.amended(before, &after).expect("protobuf takes any label");
+    let read_again = parse(amended.encode()).expect("what we write can be read");
+    assert_eq!(read_again.object(), Some(&after));
 }
 
-fn parse(body: &[u8]) -> Option<WriteBody> {
+fn parse(body: Bytes) -> Option<WriteBody> {
     let media_type = HeaderValue::from_static("application/vnd.kubernetes.protobuf");
     WriteBody::parse(&HeaderMap::from_iter([(CONTENT_TYPE, media_type)]), false, body).ok()
 }

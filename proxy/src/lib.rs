@@ -29,7 +29,7 @@ pub mod fuzzing {
         continue_token::ContinueToken,
         event::{Event, Lines},
         item::{ItemMeta, without_object},
+        object::WriteBody,
         page::{ListWriter, Page},
-        write::WriteBody,
     };
 }

@@ -8,5 +8,3 @@ pub mod impersonation;
 pub mod item;
 pub mod object;
 pub mod page;
-mod protobuf;
-pub mod write;
