@@ -3,6 +3,7 @@
 pub mod discovery;
 pub mod feed;
 pub mod install;
+pub mod leader;
 pub mod ledger;
 pub mod objects;
 pub mod reconcile;

@@ -7,7 +7,8 @@ use crate::shared;
 use crate::tenancy::{NAMESPACES, Tenant};
 
 /// With the rig's `--metrics-addr` and `--listening-port`, these two are every flag but `--version`.
-const WORKING: &str = "--allowed-paths=/api,/apis --auth-preferred-types BearerToken,TLSCertificate \
+const WORKING: &str = "--enable-leader-election --enable-leader-election=t \
+    --allowed-paths=/api,/apis --auth-preferred-types BearerToken,TLSCertificate \
     --capsule-configuration-name=default --configuration-name default --enable-ssl=True \
     --ignored-impersonation-group=a --ignored-impersonation-group b --ignored-user-group= \
     --ignored-username=c --impersonation-group-regexp= --ssl-cert-path= \
@@ -15,7 +16,7 @@ const WORKING: &str = "--allowed-paths=/api,/apis --auth-preferred-types BearerT
     --zap-encoder=json --zap-log-level 4 --zap-time-encoding=millis --cache-sync-timeout=2m \
     --metrics-secure=0 --workers=0";
 const IN_VAIN: &str = "--client-connection-burst=400 --client-connection-qps=2.5 --disable-caching=true \
-    --enable-leader-election --enable-leader-election=t --enable-pprof=false --enable-reflector \
+    --enable-pprof=false --enable-reflector \
     --rolebindings-resync-period=1h30m --webhook-port=9444 --zap-stacktrace-level=panic \
     --enable-http2 --metrics-cert-key=a --metrics-cert-name=b --metrics-cert-path=c \
     --webhook-cert-key=a --webhook-cert-name=b --webhook-cert-path=c \

@@ -13,6 +13,7 @@ mod launcher;
 mod limits;
 mod namespaces;
 mod outage;
+mod replicas;
 mod serving;
 mod shared;
 mod socket;

@@ -6,8 +6,12 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use std::time::Duration;
+
 use anyhow::Result;
-use tenantgate_integration::{ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP};
+use tenantgate_integration::{
+    ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP, wait_within,
+};
 
 /// A token user whose group is the one that the gate lends to admitted namespace writes.
 pub const WRITERS_CLAIMANT: &str = "writers-claimant";
@@ -24,13 +28,18 @@ pub fn control_plane() -> &'static ControlPlane {
 }
 
 pub fn gate() -> &'static Gate {
-    static SHARED: LazyLock<Result<Gate>> = LazyLock::new(|| gate_builder().start(control_plane()));
+    static SHARED: LazyLock<Result<Gate>> = LazyLock::new(|| {
+        let gate = Gate::builder(PROGRAM).start(control_plane())?;
+        wait_within(Duration::from_secs(60), "it leads", || gate.log().contains("\"leading\""))?;
+        Ok(gate)
+    });
     started(&SHARED)
 }
 
-/// For a second replica, or a gate with other flags.
+/// For a second replica, or a gate with other flags. On the shared control plane it only follows.
 pub fn gate_builder() -> GateBuilder {
-    Gate::builder(env!("CARGO_BIN_EXE_sandbox"))
+    gate();
+    Gate::builder(PROGRAM)
 }
 
 /// The name and bearer token of a tenant user whom no other test has.
@@ -43,6 +52,7 @@ pub fn token_user() -> (String, Credential) {
     (name, token)
 }
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_sandbox");
 const TOKEN_USERS: usize = 1000;
 
 fn token_user_name(number: usize) -> String {

@@ -15,6 +15,11 @@ impl Essentials {
         });
     }
 
+    /// Ends them all, and waits until they have.
+    pub async fn stop(&mut self) {
+        self.0.shutdown().await;
+    }
+
     /// Waits until one has ended.
     pub async fn failure(&mut self) -> anyhow::Error {
         match self.0.join_next().await {

@@ -5,8 +5,9 @@ use std::{path::PathBuf, time::Duration};
 use clap::Args;
 
 use super::{
-    admission::AdmissionFlags, authn::AuthnFlags, feature_gates::FeatureGates, limits::LimitFlags,
-    logging::LogFlags, pflag::values, tls::TlsFlags,
+    admission::AdmissionFlags, authn::AuthnFlags, election::ElectionFlags,
+    feature_gates::FeatureGates, limits::LimitFlags, logging::LogFlags, pflag::values,
+    tls::TlsFlags,
 };
 use crate::server::listen::Address;
 
@@ -74,6 +75,8 @@ pub struct Flags {
     pub authn: AuthnFlags,
     #[command(flatten)]
     pub admission: AdmissionFlags,
+    #[command(flatten)]
+    pub election: ElectionFlags,
     #[command(flatten)]
     pub limits: LimitFlags,
     #[command(flatten)]

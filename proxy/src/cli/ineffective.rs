@@ -43,7 +43,6 @@ const ACCEPTED: &[(&str, Kind, &str, &str)] = &[
     ("client-connection-burst", Kind::Integer, "30", UNTHROTTLED),
     ("client-connection-qps", Kind::Number, "20", UNTHROTTLED),
     ("disable-caching", Kind::Boolean, "false", "Every decision needs the index"),
-    ("enable-leader-election", Kind::Boolean, "false", "Every replica reconciles"),
     ("enable-pprof", Kind::Boolean, "false", "pprof profiles Go programs only"),
     ("enable-reflector", Kind::Boolean, "false", "RoleBindings add no namespace to a view"),
     ("rolebindings-resync-period", Kind::Duration, "10h", "RoleBindings are watched"),

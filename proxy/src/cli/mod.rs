@@ -4,6 +4,7 @@ mod admission;
 mod authn;
 mod cluster;
 mod crds;
+mod election;
 mod essentials;
 mod feature_gates;
 mod flags;

@@ -52,6 +52,7 @@ async fn serve(
     let shutdown = shutdown_on_signal()?;
     let mut essentials = Essentials::default();
     let upstream = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?;
+    let election = flags.election.election(upstream.client(), &flags.namespace)?;
     let tls = flags.tls.acceptors(upstream.client(), &flags.namespace, &mut essentials).await?;
     if let Some(path) = &flags.authn.client_ca_file {
         ClientCaSource::File(path.clone()).load().await?;
@@ -80,7 +81,8 @@ async fn serve(
         essentials.spawn("rate limit pruner", rates.prune());
     }
     let parts = Parts { upstream, metrics: metrics.clone(), audit, rates };
-    let starting = start(&flags, parts, tls.unissued, &readiness, &mut essentials);
+    let starting =
+        start(&flags, parts, tls.unissued, election.clone(), &readiness, &mut essentials);
     let Some(stack) = shutdown.run_until_cancelled(starting).await.transpose()? else {
         return Ok(());
     };
@@ -93,9 +95,14 @@ async fn serve(
         tokio::join!(server(stack, tls.proxy).run(listener, shutdown.clone()), draining);
     };
     tokio::select! {
-        () = drained => Ok(()),
-        failure = essentials.failure() => Err(failure),
+        () = drained => {}
+        failure = essentials.failure() => return Err(failure),
     }
+    essentials.stop().await;
+    if let Some(election) = election {
+        election.resign().await;
+    }
+    Ok(())
 }
 
 fn shutdown_on_signal() -> std::io::Result<CancellationToken> {

@@ -6,6 +6,7 @@ use anyhow::Context;
 use tenantgate_controller::{
     feed::{Feed, FeedOptions, State},
     install,
+    leader::Election,
     ledger::Ledger,
     reconcile,
 };
@@ -31,6 +32,7 @@ pub async fn start(
     flags: &Flags,
     parts: Parts,
     certificate: Unissued,
+    election: Option<Election>,
     readiness: &Readiness,
     essentials: &mut Essentials,
 ) -> anyhow::Result<Stack> {
@@ -48,10 +50,14 @@ pub async fn start(
     readiness.enter(Phase::Syncing(feed.clone()));
     let state = synced(&feed, flags.cache_sync_timeout).await?;
     patiently(|| install::roles::ensure(&client, &state.snapshot)).await?;
-    essentials.spawn(
-        "reconciler",
-        reconcile::run(client.clone(), feed.clone(), flags.workers.max(1) as usize),
-    );
+    let reconciler = {
+        let (client, feed, workers) = (client.clone(), feed.clone(), flags.workers.max(1) as usize);
+        move || reconcile::run(client.clone(), feed.clone(), workers)
+    };
+    match election {
+        Some(election) => essentials.spawn("reconciler", election.run(reconciler)),
+        None => essentials.spawn("reconciler", reconciler()),
+    }
 
     let trust = ClientTrust::default();
     let source = flags
