@@ -28,6 +28,9 @@ pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
     if let Some(kind) = WorkloadKind::of(&resource.group, kind) {
         pod::fill_in(kind, object);
     }
+    if (resource.group.as_str(), kind) == ("", "Service") {
+        service(object);
+    }
 }
 
 fn namespace(object: &mut Value) {
@@ -35,5 +38,15 @@ fn namespace(object: &mut Value) {
         && let Some(all_labels) = map_mut(object, &["metadata", "labels"])
     {
         all_labels.insert(labels::NAME.into(), name.into());
+    }
+}
+
+fn service(object: &mut Value) {
+    let Some(spec) = map_mut(object, &["spec"]) else { return };
+    if spec.get("type").and_then(text).is_none() {
+        spec.insert("type".into(), "ClusterIP".into());
+    }
+    if spec["type"] == "LoadBalancer" {
+        spec.entry("allocateLoadBalancerNodePorts").or_insert(true.into());
     }
 }

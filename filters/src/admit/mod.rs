@@ -5,7 +5,9 @@ pub mod classes;
 pub mod defaults;
 mod engine;
 mod forecast;
+pub mod hostnames;
 pub mod namespace;
+pub mod services;
 pub mod unenforced;
 pub mod validation;
 mod volumes;
@@ -16,6 +18,9 @@ pub use engine::*;
 /// In the order in which they mutate.
 pub static FAMILIES: &[&dyn Family] = &[
     &namespace::Namespaces,
+    &services::Services,
+    &hostnames::INGRESSES,
+    &hostnames::GATEWAYS,
     &validation::TENANTS,
     &validation::TENANT_OWNERS,
     &validation::CONFIGURATIONS,

@@ -11,21 +11,23 @@ const HONOURED: &[&str] = &[
     "spec.forceTenantPrefix",
     "spec.gatewayOptions",
     "spec.imagePullPolicies",
+    "spec.ingressOptions.allowWildcardHostnames",
     "spec.ingressOptions.allowedClasses",
+    "spec.ingressOptions.allowedHostnames",
+    "spec.ingressOptions.hostnameCollisionScope",
     "spec.namespaceOptions.quota",
     "spec.owners",
     "spec.permissions",
     "spec.priorityClasses",
     "spec.rules",
     "spec.runtimeClasses",
+    "spec.serviceOptions.allowedServices",
+    "spec.serviceOptions.externalIPs",
     "spec.storageClasses",
 ];
 
 /// Values that the schema fills in, and that restrict nothing.
-const HARMLESS_DEFAULTS: &[(&str, &str)] = &[
-    ("spec.ingressOptions.hostnameCollisionScope", "Disabled"),
-    ("spec.resourceQuotas.scope", "Tenant"),
-];
+const HARMLESS_DEFAULTS: &[(&str, &str)] = &[("spec.resourceQuotas.scope", "Tenant")];
 
 /// The paths of the fields, in order.
 pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
@@ -58,8 +60,7 @@ fn collect(path: &str, value: &Value, found: &mut Vec<String>) {
 fn asks_for_something(path: &str, value: &Value) -> bool {
     match value {
         Value::Null => false,
-        // Only the Service types are on unless they are turned off.
-        Value::Bool(on) => *on != path.starts_with("spec.serviceOptions.allowedServices."),
+        Value::Bool(on) => *on,
         Value::String(text) => !HARMLESS_DEFAULTS.contains(&(path, text)),
         Value::Number(_) => true,
         Value::Array(items) => !items.is_empty(),
@@ -84,10 +85,6 @@ mod tests {
             (
                 json!({"owners": [{"kind": "User", "name": "o", "proxySettings": [{"kind": "Nodes", "operations": ["List"]}]}]}),
                 vec!["spec.owners[].proxySettings"],
-            ),
-            (
-                json!({"serviceOptions": {"allowedServices": {"nodePort": false}}}),
-                vec!["spec.serviceOptions"],
             ),
             (
                 json!({"cordoned": true, "namespaceOptions": {"forbiddenLabels": {"denied": ["a"]}}}),

@@ -106,3 +106,43 @@ impl fmt::Display for Matcher {
         if self.negate { write!(f, "anything but ({listed})") } else { f.write_str(&listed) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected values are those of Go's `regexp`. `None` stands for its refusal.
+    #[test]
+    fn a_pattern_means_what_it_means_in_go() {
+        let table = [
+            (r"^\w+$", "é", Some(false)),
+            (r"^\d$", "٣", Some(false)),
+            (r"^[\w-.]+$", "a-b.c", Some(true)),
+            (r"^\Qa.b\E$", "axb", Some(false)),
+            (r"^\Qa.b", "a.b", Some(true)),
+            (r"^{a}{,2}$", "{a}{,2}", Some(true)),
+            (r"^a{2,3}?$", "aa", Some(true)),
+            (r"^[a[b]$", "[", Some(true)),
+            (r"^[a&&b]$", "&", Some(true)),
+            (r"^[]a]$", "]", Some(true)),
+            (r"^[+--]$", ",", Some(true)),
+            (r"^\<\_\/\101$", "<_/A", Some(true)),
+            (r"^\p{^Greek}\pL$", "ab", Some(true)),
+            (r"(?P<1>a)(?P<n>b)(?P<n>c)", "abc", Some(true)),
+            (r"(?i)^[[:upper:]]\B", "ab", Some(true)),
+            (r"(?x)a b", "ab", None),
+            (r"a++", "a", None),
+            (r"a{1001}", "a", None),
+            (r"(a)\1", "aa", None),
+            (r"(?!a)", "b", None),
+            (r"\u0041", "A", None),
+            (r"[[:letter:]]", "l", None),
+            (r"[a", "a", None),
+            (r"*.test", "a.test", None),
+        ];
+        for (source, value, expected) in table {
+            let pattern = Pattern::compile(source, &At::default());
+            assert_eq!(pattern.map(|it| it.matches(value)), expected, "{source}");
+        }
+    }
+}

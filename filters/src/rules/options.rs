@@ -5,11 +5,17 @@ use tenantgate_api::Tenant;
 use super::policy::OptionCompiler;
 use crate::admit::classes::ClassOptions;
 use crate::admit::workloads::{ImageOptions, Workloads};
+use crate::admit::{
+    hostnames::{self, HostnameOptions},
+    services::{ServiceOptions, Services},
+};
 
 #[derive(Default)]
 pub struct Options {
     pub classes: ClassOptions,
     pub images: ImageOptions,
+    pub services: ServiceOptions,
+    pub hostnames: HostnameOptions,
 }
 
 impl Options {
@@ -18,6 +24,8 @@ impl Options {
         Self {
             classes: ClassOptions::compile(compiler),
             images: compiler.of(&Workloads, ImageOptions::compile),
+            services: compiler.of(&Services, ServiceOptions::compile),
+            hostnames: compiler.of(&hostnames::INGRESSES, HostnameOptions::compile),
         }
     }
 }

@@ -6,6 +6,7 @@ use tenantgate_api::{self as api, Action};
 
 use super::{At, audience::Audience};
 use crate::admit::workloads;
+use crate::admit::{hostnames::HostnameRule, services::ServiceRule};
 use crate::cel::Expression;
 
 const MOST_CONDITIONS: usize = 64;
@@ -21,6 +22,8 @@ pub struct Rule {
     /// They gate everything under `enforce`.
     pub conditions: Conditions,
     pub workloads: Option<workloads::Policy>,
+    pub services: Option<ServiceRule>,
+    pub hostnames: Option<HostnameRule>,
 }
 
 /// CEL expressions that must all hold, each with the name that messages give it.
@@ -38,6 +41,8 @@ impl Rule {
             action: enforce.action,
             conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
             workloads: workloads::Policy::compile(enforce, &at_enforce),
+            services: ServiceRule::compile(enforce, &at_enforce),
+            hostnames: HostnameRule::compile(enforce, &at_enforce),
             spec,
         }
     }

@@ -36,6 +36,13 @@ pub fn is_enforced<M>(rules: &[Applied<&[M]>]) -> bool {
     rules.iter().any(|rule| rule.action != Action::Audit && !rule.policy.is_empty())
 }
 
+/// The allow and deny rules that have a matcher, as a violation's source. `None` if there are none.
+pub fn enforced_by<M>(rules: &[Applied<&[M]>]) -> Option<String> {
+    let enforcing = rules.iter().filter(|rule| is_enforced(std::slice::from_ref(rule)));
+    let sources: Vec<_> = enforcing.map(|rule| &*rule.source).collect();
+    (!sources.is_empty()).then(|| sources.join(", "))
+}
+
 /// Records the verdict in `findings`. When an allow rule decided, gives its matcher.
 pub fn decide<'a, M: Display>(
     rules: &[Applied<&'a [M]>],

@@ -17,7 +17,10 @@ macro_rules! tables {
 
 tables! {
     classes,
+    hostnames,
     namespaces,
+    services,
+    validation,
     volumes,
     workloads,
 }

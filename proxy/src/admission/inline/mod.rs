@@ -3,6 +3,7 @@
 mod access;
 mod delete;
 mod namespace;
+mod node_ports;
 mod request;
 mod save;
 

@@ -155,8 +155,9 @@ impl Attempt<'_> {
             Some(sent) => (self.mutate(&sent).await?.1, self.trial().await?),
             None => {
                 let patched = self.trial_of_patch().await?;
-                let (object, findings) = self.mutate(&patched).await?;
-                (findings, if object == patched { patched } else { self.trial().await? })
+                let asked = self.before_allocation(&patched)?;
+                let (object, findings) = self.mutate(&asked).await?;
+                (findings, if object == asked { patched } else { self.trial().await? })
             }
         };
         let mut findings = self.door.judge.validate(&mut self.case, Some(&result)).await?;
