@@ -17,4 +17,4 @@ pub use matcher::{Matcher, Pattern};
 pub use options::Options;
 pub use policy::{Broken, Effective, OptionCompiler, Policy};
 pub use rule::{Conditions, Rule};
-pub use verdict::{Applied, Candidate, decide, enforced_by, is_enforced};
+pub use verdict::{Applied, Candidate, decide, enforced_by};

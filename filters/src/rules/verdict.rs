@@ -31,14 +31,10 @@ impl<T> Applied<T> {
     }
 }
 
-/// Whether any allow or deny rule has a matcher.
-pub fn is_enforced<M>(rules: &[Applied<&[M]>]) -> bool {
-    rules.iter().any(|rule| rule.action != Action::Audit && !rule.policy.is_empty())
-}
-
 /// The allow and deny rules that have a matcher, as a violation's source. `None` if there are none.
 pub fn enforced_by<M>(rules: &[Applied<&[M]>]) -> Option<String> {
-    let enforcing = rules.iter().filter(|rule| is_enforced(std::slice::from_ref(rule)));
+    let enforcing =
+        rules.iter().filter(|rule| rule.action != Action::Audit && !rule.policy.is_empty());
     let sources: Vec<_> = enforcing.map(|rule| &*rule.source).collect();
     (!sources.is_empty()).then(|| sources.join(", "))
 }

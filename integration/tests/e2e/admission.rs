@@ -2,6 +2,7 @@
 
 mod case;
 mod door;
+mod node_ports;
 mod pod_defaults;
 mod table;
 
