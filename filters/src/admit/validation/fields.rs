@@ -48,7 +48,7 @@ pub fn selector(selector: &LabelSelector, at: &At) {
     at.ok(Selector::try_from(selector));
 }
 
-pub fn labels(labels: &BTreeMap<String, String>, at: &At) {
+fn labels(labels: &BTreeMap<String, String>, at: &At) {
     for (key, value) in labels {
         require(key, names::is_label_key, "a valid label key", &at.key(key));
         require(value, names::is_label_value, "a valid label value", &at.key(key));

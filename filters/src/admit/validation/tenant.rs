@@ -35,7 +35,6 @@ pub(crate) fn compiled_tenant(tenant: &Tenant, policy: &Policy) -> Vec<Fault> {
             each(&permissions.match_owners, &at.field("permissions.matchOwners"), fields::selector);
         }
         each(&spec.additional_role_bindings, &at.field("additionalRoleBindings"), fields::binding);
-        fields::labels(&spec.node_selector, &at.field("nodeSelector"));
         each(&spec.rules, &at.field("rules"), permissions);
     });
     faults.extend(policy.faults().cloned());

@@ -55,7 +55,6 @@ fn each_fault_of_a_tenant_has_its_path() {
                 json!({"permissions": {"matchOwners": [selector]}}),
                 &["spec.permissions.matchOwners[0]"],
             ),
-            (json!({"nodeSelector": {"a b": "c"}}), &[r#"spec.nodeSelector["a b"]"#]),
             (
                 json!({"rules": [{"namespaceSelector": selector}]}),
                 &["spec.rules[0].namespaceSelector"],

@@ -7,8 +7,8 @@ cases:
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT.eu}}
         refused: ['metadata.name:']
       - as: admin
-        object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {owners: [{kind: ServiceAccount, name: push}], nodeSelector: {disk: 'very fast'}}}
-        refused: ['spec.owners[0].name: "push"', 'spec.nodeSelector["disk"]']
+        object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {owners: [{kind: ServiceAccount, name: push, labels: {team: 'night shift'}}]}}
+        refused: ['spec.owners[0].name: "push"', 'spec.owners[0].labels["team"]']
       - as: admin
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {additionalRoleBindings: [{clusterRoleName: view, subjects: [{kind: Team, name: ops}]}]}}
         refused: ['spec.additionalRoleBindings[0].subjects[0].kind']
