@@ -50,6 +50,7 @@ pub struct Claim {
 #[must_use]
 pub struct Held {
     tenant: TenantRef,
+    namespace: String,
     id: String,
 }
 
@@ -75,8 +76,11 @@ impl Ledger {
     }
 
     pub async fn reserve(self: &Arc<Self>, claim: Claim) -> Result<Held, LedgerError> {
-        let held =
-            Held { tenant: claim.tenant.clone(), id: format!("{:032x}", fastrand::u128(..)) };
+        let held = Held {
+            tenant: claim.tenant.clone(),
+            namespace: claim.namespace.clone(),
+            id: format!("{:032x}", fastrand::u128(..)),
+        };
         self.submit(&held.tenant, Entry::Reserve { id: held.id.clone(), claim }).await?;
         Ok(held)
     }
@@ -86,6 +90,23 @@ impl Ledger {
         if let Err(error) = self.submit(&held.tenant, Entry::Release { id: held.id }).await {
             tracing::warn!(tenant = held.tenant.name, "a reservation is left to expire: {error}");
         }
+    }
+
+    /// For a write whose end we are not told of: releases the place once the index has that very
+    /// namespace. If it is never stored, the place expires.
+    pub fn settle(self: &Arc<Self>, held: Held, uid: Option<&str>) {
+        let (ledger, uid) = (self.clone(), uid.map(String::from));
+        tokio::spawn(async move {
+            let stored = ledger.feed.wait_for(|state| {
+                state
+                    .snapshot
+                    .namespace(&held.namespace)
+                    .is_some_and(|it| Some(&it.uid) == uid.as_ref())
+            });
+            if tokio::time::timeout(RESERVATION_LIFETIME, stored).await.is_ok() {
+                ledger.release(held).await;
+            }
+        });
     }
 
     async fn submit(self: &Arc<Self>, tenant: &TenantRef, entry: Entry) -> Result<(), LedgerError> {

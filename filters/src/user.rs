@@ -77,6 +77,11 @@ impl Principal {
 }
 
 impl Principals {
+    pub fn iter(&self) -> impl Iterator<Item = Principal> {
+        let users = self.users.iter().cloned().map(Principal::User);
+        users.chain(self.groups.iter().cloned().map(Principal::Group))
+    }
+
     pub fn name(&self, user: &User) -> bool {
         self.users.contains(&user.name)
             || user.groups.iter().any(|group| self.groups.contains(group))

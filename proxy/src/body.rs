@@ -79,11 +79,15 @@ impl Chunks {
 
 /// Reads a write's body whole, refusing one that is too large as soon as that is known.
 pub async fn read_write(body: Body) -> Result<Bytes, Refusal> {
-    let too_large = || Refusal::too_large(format!("the body is over {WRITE_LIMIT} bytes"));
-    if body.size_hint().lower() > WRITE_LIMIT as u64 {
+    read_within(body, WRITE_LIMIT).await
+}
+
+pub async fn read_within(body: Body, limit: usize) -> Result<Bytes, Refusal> {
+    let too_large = || Refusal::too_large(format!("the body is over {limit} bytes"));
+    if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
-    match boxed(Limited::new(body, WRITE_LIMIT)).collect().await {
+    match boxed(Limited::new(body, limit)).collect().await {
         Ok(collected) => Ok(collected.to_bytes()),
         Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
         Err(error) => Err(Refusal::bad_request(format!("the body cannot be read: {error}"))),

@@ -18,7 +18,7 @@ use tenantgate_filters::{
 };
 use tokio::sync::watch;
 
-use crate::{raw, status_code};
+use crate::{install::webhooks::Webhooks, raw, status_code};
 
 /// How long a request waits for a watch that is being set up again.
 const RECOVERY_GRACE: Duration = Duration::from_secs(1);
@@ -26,7 +26,7 @@ const RECOVERY_GRACE: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub struct Feed {
     client: Client,
-    state: watch::Receiver<Arc<State>>,
+    state: watch::Sender<Arc<State>>,
 }
 
 pub struct FeedOptions {
@@ -38,6 +38,7 @@ pub struct FeedOptions {
 #[derive(Clone)]
 pub struct State {
     pub snapshot: Snapshot,
+    pub webhooks: Webhooks,
     /// The PEM bundle that the API server verifies client certificates against.
     pub client_ca: Option<Arc<str>>,
     /// The sources that have not synced, or have lost their watch.
@@ -55,15 +56,16 @@ impl Feed {
     pub fn new(client: Client, options: &FeedOptions) -> (Self, impl Future<Output = ()> + use<>) {
         let sources = sources::all(options);
         let names = sources.iter().map(|source| source.name);
-        let (sender, state) = watch::channel(Arc::new(State {
+        let state = watch::Sender::new(Arc::new(State {
             snapshot: Snapshot::default(),
+            webhooks: Webhooks::default(),
             client_ca: None,
             waiting_for: names.chain([sources::USABLE_CONFIGURATION]).collect(),
             cluster_rbac_changed: Instant::now(),
             namespace_rbac_changed: OrdMap::new(),
         }));
         let followers =
-            sources.into_iter().map(|source| follow::run(client.clone(), source, sender.clone()));
+            sources.into_iter().map(|source| follow::run(client.clone(), source, state.clone()));
         let task = futures::future::join_all(followers);
         (Self { client, state }, async { drop(task.await) })
     }
@@ -84,13 +86,17 @@ impl Feed {
     }
 
     pub async fn wait_for(&self, condition: impl Fn(&State) -> bool) -> Arc<State> {
-        let mut changes = self.state.clone();
+        let mut changes = self.state.subscribe();
         let reached = changes.wait_for(|state| condition(state)).await.map(|state| state.clone());
         match reached {
             Ok(state) => state,
-            // The task that fills the feed is gone, so the process is on its way out.
+            // Only when every sender is gone, and this feed is one.
             Err(_) => std::future::pending().await,
         }
+    }
+
+    pub(crate) fn update_webhooks(&self, change: impl FnOnce(&mut Webhooks)) {
+        self.state.send_modify(|state| change(&mut Arc::make_mut(state).webhooks));
     }
 
     /// The first state that is not `seen`.

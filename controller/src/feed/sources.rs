@@ -9,13 +9,16 @@ use k8s_openapi::api::{
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use tenantgate_api::CapsuleConfiguration;
-use tenantgate_filters::{index::NamespaceFacts, request::Query};
+use tenantgate_filters::{admit::Phase, index::NamespaceFacts, request::Query};
 
 use super::{FeedOptions, State};
 use crate::raw::{self, Form};
 
 /// Waited for until the configuration has been read once: it says who must be confined.
 pub const USABLE_CONFIGURATION: &str = "a usable CapsuleConfiguration";
+
+const MUTATING: &str = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations";
+const VALIDATING: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 
 pub struct Source {
     pub name: &'static str,
@@ -47,6 +50,12 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
         source("/apis/rbac.authorization.k8s.io/v1/clusterroles", Whole, cluster_role),
         source("/apis/rbac.authorization.k8s.io/v1/roles", Metadata, rbac_changed),
         source("/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", Metadata, rbac_changed),
+        source(MUTATING, Whole, |state, key, it| {
+            state.webhooks.receive(Phase::Mutating, &key.name, it)
+        }),
+        source(VALIDATING, Whole, |state, key, it| {
+            state.webhooks.receive(Phase::Validating, &key.name, it)
+        }),
         named(
             &options.configuration_name,
             source("/apis/capsule.clastix.io/v1beta2/capsuleconfigurations", Whole, configuration),

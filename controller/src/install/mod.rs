@@ -1,6 +1,7 @@
 //! Makes what Tenantgate needs in order to start: its namespace, CRDs and configuration.
 
 pub mod roles;
+pub mod webhooks;
 
 use std::{hash::Hasher, time::Duration};
 

@@ -18,12 +18,7 @@ pub async fn ensure(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
         (WRITER_ROLE, &["create", "patch", "update"]),
     ];
     for (name, verbs) in roles {
-        let rules = vec![PolicyRule {
-            api_groups: Some(vec![String::new()]),
-            resources: Some(vec!["namespaces".into()]),
-            verbs: verbs.iter().map(ToString::to_string).collect(),
-            ..PolicyRule::default()
-        }];
+        let rules = namespace_rules(verbs);
         if snapshot.cluster_role(name) != Some(&rules) {
             let role = ClusterRole {
                 metadata: metadata(name),
@@ -50,7 +45,16 @@ pub async fn ensure(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
     Ok(())
 }
 
-fn metadata(name: &str) -> ObjectMeta {
+pub(super) fn namespace_rules(verbs: &[&str]) -> Vec<PolicyRule> {
+    vec![PolicyRule {
+        api_groups: Some(vec![String::new()]),
+        resources: Some(vec!["namespaces".into()]),
+        verbs: verbs.iter().map(ToString::to_string).collect(),
+        ..PolicyRule::default()
+    }]
+}
+
+pub(super) fn metadata(name: &str) -> ObjectMeta {
     let labels = [(labels::MANAGED_BY.into(), labels::CONTROLLER.into())].into();
     ObjectMeta { name: Some(name.into()), labels: Some(labels), ..ObjectMeta::default() }
 }

@@ -16,7 +16,7 @@ use self::queue::Queue;
 use crate::{
     describe,
     feed::{Feed, State},
-    install::roles,
+    install::{roles, webhooks::EDITOR},
 };
 
 const JOB_LIMIT: Duration = Duration::from_secs(30);
@@ -47,6 +47,13 @@ pub async fn run(client: Client, feed: Feed, workers: usize) {
                 queue.extend(next.snapshot.changes_since(&state.snapshot));
                 if next.rbac_changed(None) != state.rbac_changed(None) {
                     queue.extend([Change::Configuration]);
+                }
+                if next.snapshot.cluster_role(EDITOR) != state.snapshot.cluster_role(EDITOR) {
+                    queue.extend(next.snapshot.changes_since(&Snapshot::default()));
+                }
+                if !next.webhooks.is_confirmed_as(&state.webhooks) {
+                    let waiting = next.snapshot.tenants().filter(|it| !tenant::was_in_force(it));
+                    queue.extend(waiting.map(|it| Change::Tenant(it.reference.name.clone())));
                 }
                 state = next;
             }
@@ -88,7 +95,7 @@ async fn job(
         match &change {
             Change::Configuration => roles::ensure(&client, snapshot).await,
             Change::Namespace(name) => namespace::reconcile(&client, snapshot, name).await,
-            Change::Tenant(name) => tenant::reconcile(&client, snapshot, name, &failures).await,
+            Change::Tenant(name) => tenant::reconcile(&client, &state, name, &failures).await,
         }
     };
     let outcome = match tokio::time::timeout(JOB_LIMIT, work).await {

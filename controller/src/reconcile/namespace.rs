@@ -16,7 +16,7 @@ use tenantgate_filters::{
     user::User,
 };
 
-use crate::{apply_params, status_code};
+use crate::{apply_params, install::webhooks::editor_bindings, status_code};
 
 /// Binds the user who has just made a namespace, ahead of the reconciler. The other owners are left
 /// to it, so that a binding of theirs which cannot be written fails nobody's create.
@@ -63,7 +63,9 @@ pub(super) async fn reconcile(
 ) -> kube::Result<()> {
     let Some(namespace) = snapshot.namespace(name) else { return Ok(()) };
     let tenant = snapshot.tenant_of(namespace).filter(|tenant| tenant.readable);
-    let wanted = tenant.map(|tenant| bindings::wanted(tenant, name)).unwrap_or_default();
+    let wanted = tenant
+        .map(|it| [bindings::wanted(it, name), editor_bindings(snapshot, it, name)].concat())
+        .unwrap_or_default();
     let api = Api::namespaced(client.clone(), name);
     let mut stored: Vec<_> =
         snapshot.bindings_in(name).filter_map(|it| it.managed.as_deref()).collect();

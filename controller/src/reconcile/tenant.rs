@@ -17,23 +17,27 @@ use tenantgate_filters::{
 };
 
 use super::Failures;
-use crate::status_code;
+use crate::{feed::State, status_code};
 
 /// Keeps the Ready message within what a condition holds, and a table column readable.
 const PROBLEMS_SHOWN: usize = 3;
+const UNKNOWN: &str = "Unknown";
 const LONGEST_LABEL_VALUE: usize = 63;
 
 pub async fn reconcile(
     client: &Client,
-    snapshot: &Snapshot,
+    state: &State,
     name: &str,
     failures: &Failures,
 ) -> kube::Result<()> {
-    let Some(tenant) = snapshot.tenant(name) else { return Ok(()) };
+    let Some(tenant) = state.snapshot.tenant(name) else { return Ok(()) };
     // Untyped, because a Tenant that cannot be read still needs a status that says so.
     let resource = ApiResource::erase::<Tenant>(&());
     let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
-    let status = status(tenant, snapshot, failures);
+    let mut status = status(tenant, &state.snapshot, failures);
+    if !was_in_force(tenant) && !state.webhooks.enforce(tenant) {
+        await_webhook(&mut status, tenant);
+    }
 
     let written = if name.len() <= LONGEST_LABEL_VALUE
         && tenant.object.labels().get(labels::NAME).is_none_or(|label| label != name)
@@ -53,6 +57,29 @@ pub async fn reconcile(
         // The Tenant has changed or gone, and the feed will tell.
         Err(error) if matches!(status_code(&error), Some(404 | 409)) => Ok(()),
         written => written,
+    }
+}
+
+/// Whether some replica has seen this generation's rules in force. Replicas learn of that at
+/// different moments, so none takes it back.
+pub fn was_in_force(tenant: &TenantFacts) -> bool {
+    ready(tenant).is_some_and(|it| {
+        it.status != UNKNOWN && it.observed_generation == tenant.object.metadata.generation
+    })
+}
+
+fn ready(tenant: &TenantFacts) -> Option<&Condition> {
+    tenant.object.status.as_ref()?.conditions.iter().find(|it| it.type_ == "Ready")
+}
+
+fn await_webhook(status: &mut TenantStatus, tenant: &TenantFacts) {
+    let since =
+        ready(tenant).filter(|it| it.status == UNKNOWN).map(|it| it.last_transition_time.clone());
+    if let Some(ready) = status.conditions.iter_mut().find(|it| it.type_ == "Ready") {
+        ready.status = UNKNOWN.into();
+        ready.reason = "Reconciling".into();
+        ready.message = "waiting for the API server to call the webhook for its rules".into();
+        ready.last_transition_time = since.unwrap_or_else(|| Time(Timestamp::now()));
     }
 }
 

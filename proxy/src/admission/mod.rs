@@ -2,6 +2,8 @@
 
 mod inline;
 mod judge;
+mod webhook;
 
 pub use inline::Inline;
 pub use judge::Judge;
+pub use webhook::Webhook;

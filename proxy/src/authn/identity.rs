@@ -80,7 +80,7 @@ impl Caller {
 
 impl Identity {
     /// Adds the group that the API server gives to everyone whom it has authenticated.
-    pub(super) fn new(mut user: User) -> Arc<Self> {
+    pub fn new(mut user: User) -> Arc<Self> {
         let claimed_writers_group = user.in_group(NAMESPACE_WRITERS);
         user.groups.retain(|group| group != NAMESPACE_WRITERS);
         let unauthenticated = "system:unauthenticated";

@@ -9,7 +9,8 @@ use crate::{
 };
 
 /// Never stored, or written too often and by too many to be judged unless a rule names them.
-const NOT_BY_WILDCARD: [&str; 4] = ["Namespace", "Event", "Binding", "LocalSubjectAccessReview"];
+pub const NOT_BY_WILDCARD: [&str; 4] =
+    ["Namespace", "Event", "Binding", "LocalSubjectAccessReview"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Coverage {

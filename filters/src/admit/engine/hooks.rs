@@ -1,6 +1,7 @@
 //! `CapsuleConfiguration.spec.admission`: each entry tunes the families behind one of Capsule's
 //! webhook paths, and what it exempts is exempt at both doors.
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use serde_json::Value;
 use tenantgate_api::{AdmissionConfiguration, Selector, Webhook};
 
@@ -29,12 +30,51 @@ pub struct Hook {
 #[derive(Default)]
 pub struct Hooks(Vec<Entry>);
 
+/// What an entry asks of the registration. It holds only what compiled, so the API server exempts
+/// nothing that we would not.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tuning {
+    /// Its position among all entries, and its name.
+    pub entry: Option<(usize, String)>,
+    pub conditions: Vec<String>,
+    pub namespaces: Vec<LabelSelectorRequirement>,
+    pub objects: Vec<LabelSelectorRequirement>,
+    pub fails_open: bool,
+    pub seconds: Option<i32>,
+    pub never_again: bool,
+}
+
 struct Entry {
     phase: Phase,
+    tuning: Tuning,
     spec: Webhook,
     conditions: Vec<Expression>,
     namespaces: Selector,
     objects: Selector,
+}
+
+impl Phase {
+    pub const BOTH: [Self; 2] = [Self::Mutating, Self::Validating];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Mutating => "mutating",
+            Self::Validating => "validating",
+        }
+    }
+}
+
+impl Tuning {
+    /// Whether it keeps any write from the webhook.
+    pub fn narrows(&self) -> bool {
+        !(self.conditions.is_empty() && self.namespaces.is_empty() && self.objects.is_empty())
+    }
+
+    /// Whether one webhook can serve both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let settings = |it: &Self| Self { entry: None, fails_open: false, ..it.clone() };
+        settings(self) == settings(other)
+    }
 }
 
 impl Hook {
@@ -52,7 +92,9 @@ impl Hooks {
         let mut entries = Vec::new();
         if let Some(mutating) = admission.and_then(|it| it.mutating.as_ref()) {
             let compile = |it: &tenantgate_api::MutatingWebhook, at: &At| {
-                Some(Entry::compile(Phase::Mutating, &it.webhook, at))
+                let mut entry = Entry::compile(Phase::Mutating, &it.webhook, at);
+                entry.tuning.never_again = it.reinvocation_policy.as_deref() == Some("Never");
+                Some(entry)
             };
             entries.extend(at.field("mutating.webhooks").each(&mutating.webhooks, compile));
         }
@@ -60,12 +102,40 @@ impl Hooks {
             let compile = |it, at: &At| Some(Entry::compile(Phase::Validating, it, at));
             entries.extend(at.field("validating.webhooks").each(&validating.webhooks, compile));
         }
+        for (position, entry) in entries.iter_mut().enumerate() {
+            entry.tuning.entry = Some((position, entry.spec.name.clone()));
+        }
         Self(entries)
     }
 
-    /// The entries that tune a hook. With none, it has its defaults.
-    pub fn specs(&self, hook: Hook, phase: Phase) -> impl Iterator<Item = &Webhook> {
-        self.entries(hook, phase).map(|entry| &entry.spec)
+    /// One for each entry that tunes a hook. With none, it has its defaults.
+    pub fn tunings(&self, hook: Hook, phase: Phase) -> Vec<Tuning> {
+        let all: Vec<_> = self.entries(hook, phase).map(|entry| entry.tuning.clone()).collect();
+        if all.is_empty() { vec![Tuning::default()] } else { all }
+    }
+
+    /// Whether the API server should call a webhook with this tuning, as far as we can tell.
+    pub fn calls(&self, tuning: &Tuning, engine: &Engine<'_>, object: Option<&Value>) -> bool {
+        let entry = tuning.entry.as_ref().and_then(|(position, _)| self.0.get(*position));
+        entry.is_some_and(|entry| entry.tuning == *tuning && entry.matches(engine, object))
+    }
+
+    /// Whether a tenant user gets past the hook neither by what they write nor by our being down.
+    pub fn is_airtight(&self, hook: Hook, phase: Phase) -> bool {
+        let holds = |Entry { tuning, spec, .. }: &Entry| {
+            let reads_object = |it: &String| {
+                ["object", "oldObject", "request.name", "request.operation"]
+                    .iter()
+                    .any(|name| it.contains(name))
+            };
+            !tuning.fails_open
+                && tuning.namespaces.is_empty()
+                && tuning.objects.is_empty()
+                && !tuning.conditions.iter().any(reads_object)
+                && spec.opts.as_ref().is_none_or(|only| only.capsule_users || !only.administrators)
+        };
+        let mut entries = self.entries(hook, phase).peekable();
+        entries.peek().is_none() || entries.any(holds)
     }
 
     /// Capsule lists one path several times to give it several selections, so any entry may select.
@@ -90,29 +160,54 @@ impl Hooks {
 
 impl Entry {
     fn compile(phase: Phase, spec: &Webhook, at: &At) -> Self {
-        let selector = |name, selector: &Option<_>| {
+        let selector = |name, written: &Option<LabelSelector>| {
+            let compile = |it| Selector::try_from(it).map(|compiled| (compiled, requirements(it)));
             at.field(name)
-                .ok(selector.as_ref().map(Selector::try_from).transpose())
+                .ok(written.as_ref().map(compile).transpose())
                 .flatten()
                 .unwrap_or_default()
         };
-        Self {
-            phase,
-            spec: spec.clone(),
-            conditions: at.field("matchConditions").each(
-                &spec.match_conditions,
-                |condition, at| {
-                    at.field("expression")
-                        .ok(Expression::compile(&condition.expression, &VARIABLES))
-                },
-            ),
-            namespaces: selector("namespaceSelector", &spec.namespace_selector),
-            objects: selector("objectSelector", &spec.object_selector),
+        let namespaces = selector("namespaceSelector", &spec.namespace_selector);
+        let objects = selector("objectSelector", &spec.object_selector);
+        let conditions = at.field("matchConditions").each(&spec.match_conditions, |it, at| {
+            let compiled =
+                at.field("expression").ok(Expression::compile(&it.expression, &VARIABLES))?;
+            Some((compiled, it.expression.clone()))
+        });
+        let (conditions, texts) = conditions.into_iter().unzip();
+        let seconds = spec.timeout_seconds.and_then(|it| i32::try_from(it).ok());
+        let seconds = seconds.filter(|it| (1..=30).contains(it));
+        if seconds.is_none() && spec.timeout_seconds.is_some() {
+            at.field("timeoutSeconds").fault("must be from 1 to 30");
         }
+        if !matches!(spec.failure_policy.as_deref(), None | Some("Fail" | "Ignore")) {
+            at.field("failurePolicy").fault("must be Fail or Ignore");
+        }
+        let tuning = Tuning {
+            conditions: texts,
+            namespaces: namespaces.1,
+            objects: objects.1,
+            fails_open: spec.failure_policy.as_deref() == Some("Ignore"),
+            seconds,
+            ..Tuning::default()
+        };
+        let (namespaces, objects) = (namespaces.0, objects.0);
+        Self { phase, tuning, spec: spec.clone(), conditions, namespaces, objects }
     }
 
     fn selects(&self, engine: &Engine<'_>, object: Option<&Value>) -> bool {
-        let (write, settings) = (engine.write, engine.snapshot.settings());
+        let (user, snapshot) = (engine.write.user, engine.snapshot);
+        let by_writer = self.spec.opts.as_ref().is_none_or(|only| {
+            !only.capsule_users && !only.administrators
+                || only.capsule_users && Standing::of(user, snapshot) == Standing::TenantUser
+                || only.administrators && snapshot.settings().administrators.name(user)
+        });
+        by_writer && self.matches(engine, object)
+    }
+
+    /// The part of the selection that the API server makes too.
+    fn matches(&self, engine: &Engine<'_>, object: Option<&Value>) -> bool {
+        let write = engine.write;
         let labels = |object| Context::metadata(object).labels.unwrap_or_default();
         let mut versions = [write.old, object].into_iter().flatten();
         let in_namespaces = match (write.namespace, object.or(write.old)) {
@@ -122,12 +217,6 @@ impl Entry {
             }
             (None, _) => true,
         };
-        let by_writer = self.spec.opts.as_ref().is_none_or(|only| {
-            !only.capsule_users && !only.administrators
-                || only.capsule_users
-                    && Standing::of(write.user, engine.snapshot) == Standing::TenantUser
-                || only.administrators && settings.administrators.name(write.user)
-        });
         // A condition that fails exempts nothing, but one that is false beside it does.
         let by_conditions = || {
             let variables = Variables::default()
@@ -137,8 +226,19 @@ impl Entry {
             self.conditions.iter().all(|condition| condition.holds(&variables).unwrap_or(true))
         };
         in_namespaces
-            && by_writer
             && versions.any(|version| self.objects.matches(&labels(version)))
             && (self.conditions.is_empty() || by_conditions())
     }
+}
+
+/// In the one form that the API server stores unchanged.
+fn requirements(selector: &LabelSelector) -> Vec<LabelSelectorRequirement> {
+    let equalities = selector.match_labels.iter().flatten().map(|(key, value)| {
+        let values = Some(vec![value.clone()]);
+        LabelSelectorRequirement { key: key.clone(), operator: "In".into(), values }
+    });
+    let mut all: Vec<_> =
+        equalities.chain(selector.match_expressions.iter().flatten().cloned()).collect();
+    all.iter_mut().for_each(|it| drop(it.values.take_if(|values| values.is_empty())));
+    all
 }

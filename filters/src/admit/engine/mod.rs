@@ -13,10 +13,10 @@ use serde_json::Value;
 
 pub use self::{
     context::Context,
-    coverage::{Coverage, Effort, Inspection, Target, inspections},
+    coverage::{Coverage, Effort, Inspection, NOT_BY_WILDCARD, Target, inspections},
     family::Family,
     findings::{Findings, NamespaceClaim, Violation},
-    hooks::{Hook, Hooks, Phase},
+    hooks::{Hook, Hooks, Phase, Tuning},
     lookup::{Found, Lookup, Lookups},
     write::{Operation, Write},
 };

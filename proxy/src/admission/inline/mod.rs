@@ -101,7 +101,10 @@ impl Inline {
         for &operation in operations {
             let subresource = resource.subresource.as_deref().unwrap_or_default();
             let target = Target { group: &resource.group, kind: &kind, subresource, operation };
-            let found = self.judge.inspections(&target, namespace.as_deref(), state);
+            let mut found = self.judge.inspections(&target, namespace.as_deref(), state);
+            let (write, settings) =
+                ((call.caller.user(), operation, resource), state.snapshot.settings());
+            found.retain(|it| !state.webhooks.covers(it, write, namespace.as_deref(), settings));
             inspections.extend(found.into_iter().map(|inspection| (operation, inspection)));
         }
         // A namespace write needs us even when the webhook judges it: see `namespace`.

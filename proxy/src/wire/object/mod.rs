@@ -48,6 +48,14 @@ enum Form {
     JsonPatch,
 }
 
+/// The JSON patch that makes `after` of `before`.
+pub fn json_patch(before: &Value, after: &Value) -> Vec<Value> {
+    let [before, after] = [before, after].map(|object| difference::members(Some(object)));
+    let mut operations = Vec::new();
+    patch::operations::extend(&mut operations, before, after);
+    operations
+}
+
 impl WriteBody {
     pub fn parse(headers: &HeaderMap, is_patch: bool, body: Bytes) -> Result<Self, Refusal> {
         Self::read(media_type(headers, is_patch)?, body)

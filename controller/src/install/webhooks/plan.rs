@@ -1,0 +1,271 @@
+//! The webhooks to register, as a pure function of the rules in force and the configuration.
+//!
+//! What needs the same selectors and settings shares a webhook. Webhooks may overlap, and are in
+//! order of precedence: see `Turn`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use k8s_openapi::{
+    api::admissionregistration::v1::{MatchCondition, MutatingWebhook, RuleWithOperations},
+    apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement},
+};
+use tenantgate_api::{AdmissionConfiguration, names::is_dns_subdomain};
+use tenantgate_filters::{
+    admit::{
+        Coverage, Effort, Family, Hook, Hooks, Inspection, Phase, Tuning, namespace::Namespaces,
+    },
+    index::Snapshot,
+    labels,
+};
+
+use super::{DOMAIN, conditions, digest, plurals::Plurals, probe};
+use crate::discovery::Scope;
+
+const VERDICT_SECONDS: i32 = 20;
+const OPTIONAL_SECONDS: i32 = 10;
+/// The API server takes 64, and some are ours. We apply the rest ourselves.
+const MOST_CONDITIONS: usize = 56;
+
+/// What the flags and our credential say of this installation.
+#[derive(Clone, Debug)]
+pub struct Installation {
+    pub namespace: String,
+    pub configuration: String,
+    pub user: String,
+    pub label_objects: bool,
+}
+
+/// What the families look at, and how the configuration tunes them.
+#[derive(Clone, Default, PartialEq)]
+pub struct Demand {
+    pub inspections: BTreeMap<(Scope, &'static str, Coverage), Hook>,
+    pub admission: Option<AdmissionConfiguration>,
+}
+
+pub struct Plan {
+    pub demand: Demand,
+    pub own: Installation,
+    /// Whether no tenant user's write to a namespace can get past the guards by what it holds, or
+    /// by our being down. Rights on namespaces are given only then.
+    pub guards_namespaces: bool,
+    phases: [Webhooks; 2],
+}
+
+pub struct Webhooks {
+    pub groups: Vec<Group>,
+    /// One for each group, and then the probe. They have no `clientConfig` yet.
+    pub rendered: Vec<MutatingWebhook>,
+    pub digest: String,
+}
+
+pub struct Group {
+    pub scope: Scope,
+    pub tuning: Tuning,
+    pub coverages: BTreeSet<Coverage>,
+    /// `Verdict` fails closed.
+    effort: Effort,
+    label: Option<(&'static str, &'static str)>,
+}
+
+impl Installation {
+    pub(super) fn spared_namespaces(&self) -> [&str; 2] {
+        ["kube-system", &self.namespace]
+    }
+
+    pub(super) fn spares(&self, namespace: &str) -> bool {
+        self.spared_namespaces().contains(&namespace)
+    }
+}
+
+impl Demand {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let of_cluster: Vec<_> = Inspection::of_cluster(snapshot).collect();
+        let of_tenants = snapshot.tenants().flat_map(|tenant| &tenant.policy().inspections);
+        let all = (of_cluster.iter().map(|it| (Scope::Cluster, it)))
+            .chain(of_tenants.map(|it| (Scope::Namespaced, it)));
+        Self {
+            inspections: all.map(|(scope, it)| (key(scope, it), it.family.hook())).collect(),
+            admission: snapshot.settings().spec.admission.clone(),
+        }
+    }
+
+    pub fn holds(&self, scope: Scope, inspection: &Inspection) -> bool {
+        self.inspections.contains_key(&key(scope, inspection))
+    }
+}
+
+impl Plan {
+    pub fn new(demand: Demand, hooks: &Hooks, plurals: &Plurals, own: &Installation) -> Self {
+        let phases = Phase::BOTH.map(|phase| {
+            let groups = groups(&demand, hooks, phase, own);
+            let mut rendered: Vec<MutatingWebhook> = Vec::new();
+            for (position, group) in groups.iter().enumerate() {
+                let mut webhook = group.render(phase, plurals, own);
+                while rendered.iter().any(|earlier| earlier.name == webhook.name) {
+                    webhook.name = format!("{position}.{}", webhook.name);
+                }
+                rendered.push(webhook);
+            }
+            rendered.push(probe::webhook(phase, own));
+            Webhooks { groups, digest: digest(&rendered), rendered }
+        });
+        let guards_namespaces = Self::would_guard_namespaces(hooks);
+        Self { demand, own: own.clone(), guards_namespaces, phases }
+    }
+
+    pub fn would_guard_namespaces(hooks: &Hooks) -> bool {
+        Phase::BOTH.into_iter().all(|phase| hooks.is_airtight(Namespaces.hook(), phase))
+    }
+
+    pub fn webhooks(&self, phase: Phase) -> &Webhooks {
+        &self.phases[phase as usize]
+    }
+}
+
+impl Group {
+    fn render(&self, phase: Phase, plurals: &Plurals, own: &Installation) -> MutatingWebhook {
+        let (mut namespaces, mut objects) =
+            (self.tuning.namespaces.clone(), self.tuning.objects.clone());
+        objects.extend(self.label.map(|(key, value)| requirement(key, "In", &[value])));
+        let is_vague = self.coverages.iter().any(|it| plurals.of(it).is_none());
+        let mut ours = vec![
+            ("not-by-nodes", Some(conditions::not_by_nodes())),
+            ("covered-kinds", conditions::covered_kinds(&self.coverages).filter(|_| is_vague)),
+            ("metadata-changes", conditions::metadata_changes(&self.coverages)),
+        ];
+        match self.scope {
+            Scope::Namespaced => namespaces.extend([
+                requirement(labels::TENANT, "Exists", &[]),
+                requirement(labels::NAME, "NotIn", &own.spared_namespaces()),
+            ]),
+            Scope::Cluster => ours.extend([
+                ("not-by-node-controllers", Some(conditions::not_by_node_controllers())),
+                ("not-our-start", Some(conditions::not_our_start(own))),
+                ("namespace-of-a-tenant", Some(conditions::namespace_of_a_tenant(own))),
+            ]),
+        }
+        let configured = self.tuning.conditions.iter().take(MOST_CONDITIONS).enumerate();
+        let all = (ours.into_iter().filter_map(|(name, it)| Some((name.into(), it?))))
+            .chain(configured.map(|(position, it)| (format!("configured-{position}"), it.clone())));
+
+        let (failure_policy, seconds) = match self.effort {
+            Effort::Verdict => ("Fail", VERDICT_SECONDS),
+            _ => ("Ignore", OPTIONAL_SECONDS),
+        };
+        MutatingWebhook {
+            rules: Some(self.rules(plurals)),
+            namespace_selector: selector(namespaces),
+            object_selector: selector(objects),
+            match_conditions: Some(
+                all.map(|(name, expression)| MatchCondition { name, expression }).collect(),
+            ),
+            failure_policy: Some(failure_policy.into()),
+            timeout_seconds: Some(self.tuning.seconds.unwrap_or(seconds)),
+            // A later webhook may add a container.
+            reinvocation_policy: (phase == Phase::Mutating)
+                .then(|| if self.tuning.never_again { "Never" } else { "IfNeeded" }.into()),
+            ..blank(self.name(), phase)
+        }
+    }
+
+    fn name(&self) -> String {
+        let is_usable = |name: &&String| {
+            name.len() <= 200 && is_dns_subdomain(name) && name.split('.').count() >= 3
+        };
+        let configured = self.tuning.entry.as_ref().map(|(_, name)| name).filter(is_usable);
+        configured.filter(|name| !name.ends_with(DOMAIN)).cloned().unwrap_or_else(|| {
+            let stem = match (self.effort, self.scope) {
+                (Effort::Convenience, _) => "labels",
+                (Effort::Advice, _) => "advice",
+                (Effort::Verdict, Scope::Cluster) => "cluster",
+                (Effort::Verdict, Scope::Namespaced) => "tenants",
+            };
+            format!("{stem}{}.{DOMAIN}", self.label.map_or("", |_| "-labelled"))
+        })
+    }
+
+    fn rules(&self, plurals: &Plurals) -> Vec<RuleWithOperations> {
+        let distinct = self.coverages.iter().map(|it| {
+            let group = if it.group.contains('*') { "*" } else { &it.group };
+            (group, plurals.of(it).unwrap_or("*"), it.subresources, it.operations)
+        });
+        let rules = distinct.collect::<BTreeSet<_>>().into_iter();
+        let rules = rules.map(|(group, plural, subresources, operations)| {
+            let resource = |part| format!("{plural}/{part}").trim_end_matches('/').to_owned();
+            RuleWithOperations {
+                api_groups: Some(vec![group.into()]),
+                api_versions: Some(vec!["*".into()]),
+                resources: Some(subresources.iter().map(resource).collect()),
+                operations: Some(operations.iter().map(|it| it.as_str().into()).collect()),
+                scope: Some(format!("{:?}", self.scope)),
+            }
+        });
+        rules.collect()
+    }
+}
+
+/// Has every field that the API server would default, so that it is stored as it is written.
+pub fn blank(name: String, phase: Phase) -> MutatingWebhook {
+    MutatingWebhook {
+        name,
+        admission_review_versions: vec!["v1".into()],
+        side_effects: "NoneOnDryRun".into(),
+        match_policy: Some("Equivalent".into()),
+        failure_policy: Some("Ignore".into()),
+        timeout_seconds: Some(OPTIONAL_SECONDS),
+        reinvocation_policy: (phase == Phase::Mutating).then(|| "Never".into()),
+        ..MutatingWebhook::default()
+    }
+}
+
+pub fn requirement(key: &str, operator: &str, values: &[&str]) -> LabelSelectorRequirement {
+    let values = (!values.is_empty()).then(|| values.iter().map(ToString::to_string).collect());
+    LabelSelectorRequirement { key: key.into(), operator: operator.into(), values }
+}
+
+pub fn selector(requirements: Vec<LabelSelectorRequirement>) -> Option<LabelSelector> {
+    let match_expressions = Some(requirements).filter(|all| !all.is_empty());
+    Some(LabelSelector { match_expressions, match_labels: None })
+}
+
+fn groups(demand: &Demand, hooks: &Hooks, phase: Phase, own: &Installation) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    for ((scope, _, coverage), hook) in &demand.inspections {
+        let is_wanted = match (phase, coverage.effort) {
+            (Phase::Mutating, Effort::Convenience) => own.label_objects,
+            (Phase::Mutating, _) => coverage.mutates,
+            (Phase::Validating, effort) => effort != Effort::Convenience,
+        };
+        if !is_wanted || !can_exist(&coverage.group) || !can_exist(&coverage.kind) {
+            continue;
+        }
+        for tuning in hooks.tunings(*hook, phase) {
+            let most = if tuning.fails_open { Effort::Advice } else { Effort::Verdict };
+            let (scope, effort, label) = (*scope, coverage.effort.min(most), coverage.label);
+            let is_alike = |it: &&mut Group| {
+                (it.scope, it.effort, it.label) == (scope, effort, label)
+                    && it.tuning.is_like(&tuning)
+            };
+            match groups.iter_mut().find(is_alike) {
+                Some(group) => drop(group.coverages.insert(coverage.clone())),
+                None => {
+                    let coverages = [coverage.clone()].into();
+                    groups.push(Group { scope, tuning, coverages, effort, label });
+                }
+            }
+        }
+    }
+    groups.sort_by_key(|it| (std::cmp::Reverse(it.effort), it.tuning.narrows(), it.label));
+    groups
+}
+
+fn key(scope: Scope, inspection: &Inspection) -> (Scope, &'static str, Coverage) {
+    (scope, inspection.family.name(), inspection.coverage.clone())
+}
+
+/// A Tenant's text goes into rules and expressions that all Tenants share. What no group or kind
+/// can be called matches nothing, and is left out.
+fn can_exist(pattern: &str) -> bool {
+    pattern.len() <= 253
+        && pattern.chars().all(|it| it.is_ascii_alphanumeric() || "-.*".contains(it))
+}

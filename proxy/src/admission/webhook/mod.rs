@@ -1,0 +1,145 @@
+//! The door of the API server, which also stops what never crosses the proxy.
+
+mod namespace;
+mod review;
+
+use std::{sync::Arc, time::Duration};
+
+use http::{Method, StatusCode};
+use serde_json::Value;
+use tenantgate_controller::{
+    feed::Feed,
+    install::webhooks::{Route, Turn},
+};
+use tenantgate_filters::{
+    admit::{Effort, Lookups, Phase, Target},
+    request::Resource,
+};
+
+use self::review::{Allowed, Review};
+use super::judge::{Case, Judge};
+use crate::{
+    authn::Identity,
+    authz::Authorizer,
+    body::{self, Request},
+    call::Inbound,
+    stack::Stack,
+    status::{Outcome, Refusal},
+    wire::object::json_patch,
+};
+
+/// Two objects of the largest size, with room for what JSON adds to protobuf.
+const REVIEW_LIMIT: usize = 16 * 1024 * 1024;
+/// The API server waits no longer than this for any webhook.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+
+pub struct Webhook {
+    pub judge: Arc<Judge>,
+    pub feed: Feed,
+    pub authorizer: Arc<Authorizer>,
+}
+
+impl Webhook {
+    pub fn into_stack(self) -> Stack {
+        let door = Arc::new(self);
+        Stack::new(tower::service_fn(move |Inbound { request, .. }| {
+            let door = door.clone();
+            async move {
+                let outcome = tokio::time::timeout(TIME_LIMIT, door.serve(request)).await;
+                outcome.map_err(|_| Refusal::timeout("the review took too long"))?
+            }
+        }))
+    }
+
+    async fn serve(&self, request: Request) -> Outcome {
+        let (head, content) = request.into_parts();
+        let route = Route::split(head.uri.path()).filter(|_| head.method == Method::POST);
+        let (_, route) = route.ok_or_else(|| Refusal::not_found(&Resource::default()))?;
+        let content = body::read_within(content, REVIEW_LIMIT).await?;
+        let review = Review::parse(&content)?;
+        if route.is_probe() {
+            return Ok(review.answer(Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", route))));
+        }
+        match self.review(route, &review).await {
+            // Trouble of ours is no verdict: the webhook's failure policy decides.
+            Err(trouble) if trouble.code().is_server_error() => Err(trouble),
+            verdict => Ok(review.answer(verdict)),
+        }
+    }
+
+    async fn review(&self, route: Route<'_>, review: &Review<'_>) -> Result<Allowed, Refusal> {
+        let Some((mut case, object)) = self.case(review).await? else {
+            return Ok(Allowed::default());
+        };
+        let object = object.as_ref();
+        let turn = self
+            .judge
+            .with_engine(&case, |engine| case.state.webhooks.turn(route, &engine, object));
+        match (route.phase, object) {
+            _ if turn == Turn::Taken => Ok(Allowed::default()),
+            (Phase::Mutating, None) => Ok(Allowed::default()),
+            (Phase::Mutating, Some(sent)) => self.mutate(&mut case, sent).await,
+            (Phase::Validating, _) => {
+                namespace::hold_to_own(&case, &review.user())?;
+                let findings = self.judge.validate(&mut case, object).await?;
+                self.refuse_namesake(&case, &findings).await?;
+                // A dry run has the same verdict, and records nothing.
+                case.dry_run |= turn != Turn::First;
+                let admitted = self.judge.conclude(&case, object, findings).await?;
+                for held in admitted.held {
+                    self.judge
+                        .ledger
+                        .settle(held, object.and_then(|it| it["metadata"]["uid"].as_str()));
+                }
+                // The API server passes on each text once, however many webhooks give it.
+                Ok(Allowed { patch: Vec::new(), warnings: admitted.warnings })
+            }
+        }
+    }
+
+    async fn mutate(&self, case: &mut Case, sent: &Value) -> Result<Allowed, Refusal> {
+        let (mutated, mut findings) = self.judge.mutate(case, sent).await?;
+        if findings.is_refused() {
+            // This ends the write, so no other webhook repeats it.
+            self.judge.conclude(case, Some(sent), std::mem::take(&mut findings)).await?;
+        }
+        Ok(Allowed { patch: json_patch(sent, &mutated), warnings: findings.warnings })
+    }
+
+    /// The write and its new object. `None` when no family looks at it.
+    async fn case(&self, review: &Review<'_>) -> Result<Option<(Case, Option<Value>)>, Refusal> {
+        let Some(operation) = review.operation() else { return Ok(None) };
+        let (resource, state) = (review.resource(), self.feed.current().await?);
+        let mut namespace = None;
+        if let Some(name) = resource.namespace.as_ref().filter(|_| !resource.is_namespaces()) {
+            let Some(found) = self.feed.namespace(&state, name).await? else { return Ok(None) };
+            namespace = Some(found);
+        }
+        let (kind, subresource) =
+            (&review.kind.kind, resource.subresource.as_deref().unwrap_or_default());
+        let target = Target { group: &resource.group, kind, subresource, operation };
+        let inspections = self.judge.inspections(&target, namespace.as_deref(), &state);
+        let Some(effort) = inspections.iter().map(|it| it.coverage.effort).max() else {
+            return Ok(None);
+        };
+        let [old, object] = match review.objects() {
+            Err(_) if effort != Effort::Verdict => return Ok(None),
+            objects => objects?,
+        };
+        let identity = Identity::new(review.user());
+        let case = Case {
+            operation,
+            resource,
+            kind: kind.clone(),
+            namespace,
+            user: identity.user().clone(),
+            standing: self.authorizer.standing(&identity, &state).await?,
+            dry_run: review.dry_run,
+            old,
+            state,
+            inspections,
+            lookups: Lookups::default(),
+        };
+        Ok(Some((case, object)))
+    }
+}
