@@ -17,6 +17,7 @@ const WATCH_PAUSE: Duration = Duration::from_secs(2);
 
 pub type Entries = BTreeMap<String, String>;
 
+#[derive(Clone)]
 pub struct SharedSecret {
     api: Api<Secret>,
     name: String,
@@ -25,6 +26,10 @@ pub struct SharedSecret {
 impl SharedSecret {
     pub fn new(client: Client, namespace: &str, name: &str) -> Self {
         Self { api: Api::namespaced(client, namespace), name: name.into() }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// Yields when the Secret may have changed, and about once a minute anyway. Never ends.

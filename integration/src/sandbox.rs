@@ -75,6 +75,7 @@ There are no nodes, so Pods stay Pending. Ctrl-C stops the sandbox and discards 
     fn populate(&mut self) -> Result<()> {
         let admin = self.control_plane.admin().clone();
         admin.apply(include_str!("../../examples/tenants.yaml")).result()?;
+        admin.kubectl("wait --for=condition=Ready tenants --all --timeout=2m").result()?;
         self.publish("admin", &admin)?;
 
         let owner = self.control_plane.client_ca().client("payments-owner", &[TENANT_GROUP])?;

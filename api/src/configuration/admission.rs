@@ -27,6 +27,14 @@ impl Default for AdmissionConfiguration {
     }
 }
 
+impl AdmissionConfiguration {
+    /// How the API server is to reach each configuration's webhooks, the validating one first.
+    pub fn clients(&self) -> impl Iterator<Item = &WebhookClient> {
+        let validating = self.validating.iter().map(|it| &it.client);
+        validating.chain(self.mutating.iter().map(|it| &it.client))
+    }
+}
+
 /// One webhook configuration object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

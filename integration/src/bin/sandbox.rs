@@ -18,6 +18,9 @@ struct Options {
     /// Where to write the kubeconfigs [default: .sandbox in the repository]
     #[arg(long)]
     directory: Option<PathBuf>,
+    /// Turn the admission webhook on, so that writes which bypass the proxy are judged too
+    #[arg(long)]
+    webhook: bool,
 }
 
 fn main() -> ExitCode {
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
 fn run(options: Options) -> Result<()> {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".sandbox");
     let gate = Gate::builder(std::env::current_exe()?);
+    let gate = if options.webhook { gate.webhook() } else { gate };
     let mut sandbox = Sandbox::start(&gate, &options.directory.unwrap_or_else(default))?;
 
     // Until here a signal ends us at once, and the watchdogs clean up.

@@ -22,6 +22,7 @@ pub struct GateBuilder {
     environment: Vec<(String, String)>,
     namespace: String,
     ca_pem: Option<String>,
+    webhook: bool,
 }
 
 impl GateBuilder {
@@ -53,6 +54,11 @@ impl GateBuilder {
         self
     }
 
+    /// Turns the webhook on, at a port of its own. It is registered soon after the gate is ready.
+    pub fn webhook(self) -> Self {
+        Self { webhook: true, ..self }
+    }
+
     /// Returns once the gate is ready. If it exits instead, the error quotes its log.
     pub fn start(&self, control_plane: &ControlPlane) -> Result<Gate> {
         retry_lost_race(|| self.attempt(control_plane))
@@ -66,6 +72,7 @@ impl GateBuilder {
             environment: Vec::new(),
             namespace: "capsule-system".to_owned(),
             ca_pem: None,
+            webhook: false,
         }
     }
 
@@ -83,6 +90,11 @@ impl GateBuilder {
             .args(["--metrics-addr", &metrics.address().to_string()])
             .args(&self.flags)
             .envs(self.environment.iter().cloned());
+        let webhook = self.webhook.then(Port::reserve).transpose()?;
+        if let Some(port) = &webhook {
+            command.args(["--webhook-port", &port.number().to_string()]);
+            command.args(["--webhook-url", &format!("https://{}", port.address())]);
+        }
         let mut process = Process::start(&scratch, NAME, &mut command)?;
         let ca_pem = process.wait_ready(|| {
             let (status, body) = get_plain(health.address(), "/readyz")?;
@@ -96,7 +108,7 @@ impl GateBuilder {
             assets: control_plane.assets().clone(),
             scratch,
         };
-        Ok(Gate { process, endpoint, health, metrics, _serving: serving })
+        Ok(Gate { process, endpoint, health, metrics, webhook, _serving: serving })
     }
 
     fn published_ca(&self, control_plane: &ControlPlane) -> Result<String> {

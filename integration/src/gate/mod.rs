@@ -19,6 +19,7 @@ pub struct Gate {
     endpoint: Endpoint,
     health: Port,
     metrics: Port,
+    webhook: Option<Port>,
     _serving: Port,
 }
 
@@ -38,6 +39,12 @@ impl Gate {
 
     pub fn endpoint(&self) -> &Endpoint {
         &self.endpoint
+    }
+
+    /// The webhook's port, for a client that trusts `ca_pem`.
+    pub fn webhook_endpoint(&self, ca_pem: &str) -> Option<Endpoint> {
+        let (address, ca_pem) = (self.webhook.as_ref()?.address(), ca_pem.to_owned());
+        Some(Endpoint { address, ca_pem, ..self.endpoint.clone() })
     }
 
     /// The status and body of a GET on the health listener.

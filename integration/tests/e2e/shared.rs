@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
-use tenantgate_integration::{ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP};
+use tenantgate_integration::{
+    ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP, wait_until,
+};
 
 /// A token user whose group is the one that the gate lends to admitted namespace writes.
 pub const WRITERS_CLAIMANT: &str = "writers-claimant";
@@ -26,6 +28,29 @@ pub fn control_plane() -> &'static ControlPlane {
 pub fn gate() -> &'static Gate {
     static SHARED: LazyLock<Result<Gate>> = LazyLock::new(|| gate_builder().start(control_plane()));
     started(&SHARED)
+}
+
+/// A second control plane, whose gate has its webhook registered.
+pub fn with_webhook() -> (&'static ControlPlane, &'static Gate) {
+    static SHARED: LazyLock<Result<(ControlPlane, Gate)>> = LazyLock::new(|| {
+        let control_plane = ControlPlane::start()?;
+        let gate = gate_builder().webhook().start(&control_plane)?;
+        wait_for_webhook(&control_plane);
+        Ok((control_plane, gate))
+    });
+    let (control_plane, gate) = started(&SHARED);
+    (control_plane, gate)
+}
+
+/// Tenant users get their right to create namespaces last of all.
+pub fn wait_for_webhook(control_plane: &ControlPlane) {
+    let user = control_plane.actor(&control_plane.certificate("newcomer", &[TENANT_GROUP]));
+    let namespace = serde_json::json!({"metadata": {"name": "newcomer"}});
+    wait_until("the webhook judges a tenant user's namespace", || {
+        let reply = user.request("POST", "/api/v1/namespaces").json(&namespace).send();
+        anyhow::ensure!(reply.text().contains("owns no Tenant"), "{reply}");
+        Ok(())
+    });
 }
 
 /// For a second replica, or a gate with other flags.

@@ -57,6 +57,11 @@ impl ClientTrust {
         changed
     }
 
+    /// For a port that asks only whether the CA has vouched for its client.
+    pub fn admits(&self, presented: &PresentedChain) -> Result<(), Refusal> {
+        self.authenticate(presented, Proof::Certificate).map(drop)
+    }
+
     pub(super) fn authenticate(
         &self,
         presented: &PresentedChain,

@@ -47,14 +47,9 @@ const ACCEPTED: &[(&str, Kind, &str, &str)] = &[
     ("enable-pprof", Kind::Boolean, "false", "pprof profiles Go programs only"),
     ("enable-reflector", Kind::Boolean, "false", "RoleBindings add no namespace to a view"),
     ("rolebindings-resync-period", Kind::Duration, "10h", "RoleBindings are watched"),
-    ("webhook-cert-key", Kind::Text, "tls.key", NO_WEBHOOK),
-    ("webhook-cert-name", Kind::Text, "tls.crt", NO_WEBHOOK),
-    ("webhook-cert-path", Kind::Text, "", NO_WEBHOOK),
-    ("webhook-port", Kind::Integer, "9443", NO_WEBHOOK),
     ("zap-stacktrace-level", Kind::Level, "error", "Log lines carry no stack trace"),
 ];
 const UNTHROTTLED: &str = "The API server's priority and fairness paces our requests";
-const NO_WEBHOOK: &str = "No webhook is served";
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -63,7 +58,6 @@ enum Kind {
     Integer,
     Level,
     Number,
-    Text,
 }
 
 impl Kind {
@@ -78,7 +72,6 @@ impl Kind {
             Self::Integer => ("N", value_parser!(i32).into()),
             Self::Level => ("LEVEL", level.into()),
             Self::Number => ("NUMBER", value_parser!(f32).into()),
-            Self::Text => ("TEXT", ValueParser::string()),
         }
     }
 }

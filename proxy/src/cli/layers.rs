@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use tenantgate_controller::{discovery::Discovery, feed::Feed};
-use tenantgate_filters::user::Principal;
 
 use super::flags::Flags;
 use crate::{
@@ -34,11 +33,9 @@ pub fn layers(
     feed: &Feed,
     trust: ClientTrust,
     judge: Arc<Judge>,
+    authorizer: Arc<Authorizer>,
 ) -> anyhow::Result<Layers> {
     let client = upstream.client();
-    let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
-        .chain(flags.ignored_username.iter().cloned().map(Principal::User));
-    let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
     let skip_review = flags.gates.skip_impersonation_review();
     let authn =
         flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, skip_review)?;

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use clap::ArgMatches;
+use futures::future::OptionFuture;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
@@ -81,7 +82,7 @@ async fn serve(
     }
     let parts = Parts { upstream, metrics: metrics.clone(), audit, rates };
     let starting = start(&flags, parts, tls.unissued, &readiness, &mut essentials);
-    let Some(stack) = shutdown.run_until_cancelled(starting).await.transpose()? else {
+    let Some((stack, webhook)) = shutdown.run_until_cancelled(starting).await.transpose()? else {
         return Ok(());
     };
     tracing::info!(address = %listener.local_addr()?, tls = tls.proxy.is_some(), "serving");
@@ -90,7 +91,11 @@ async fn serve(
             shutdown.cancelled().await;
             readiness.enter(Phase::Draining);
         };
-        tokio::join!(server(stack, tls.proxy).run(listener, shutdown.clone()), draining);
+        let reviews =
+            OptionFuture::from(webhook.map(|port| {
+                server(port.stack, Some(port.tls)).run(port.listener, shutdown.clone())
+            }));
+        tokio::join!(server(stack, tls.proxy).run(listener, shutdown.clone()), reviews, draining);
     };
     tokio::select! {
         () = drained => Ok(()),

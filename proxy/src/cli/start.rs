@@ -9,8 +9,10 @@ use tenantgate_controller::{
     ledger::Ledger,
     reconcile,
 };
+use tenantgate_filters::user::Principal;
 
 use super::{
+    admission::{WebhookPort, start_webhook},
     cluster::patiently,
     essentials::Essentials,
     flags::Flags,
@@ -20,6 +22,7 @@ use super::{
 use crate::{
     admission::Judge,
     authn::ClientTrust,
+    authz::Authorizer,
     server::{
         certificates::ClientCaSource,
         probes::{Phase, Readiness},
@@ -33,7 +36,7 @@ pub async fn start(
     certificate: Unissued,
     readiness: &Readiness,
     essentials: &mut Essentials,
-) -> anyhow::Result<Stack> {
+) -> anyhow::Result<(Stack, Option<WebhookPort>)> {
     let client = parts.upstream.client();
     let configuration_name = flags.capsule_configuration_name.clone();
     patiently(|| install::prerequisites(&client, &flags.namespace, &configuration_name)).await?;
@@ -48,10 +51,6 @@ pub async fn start(
     readiness.enter(Phase::Syncing(feed.clone()));
     let state = synced(&feed, flags.cache_sync_timeout).await?;
     patiently(|| install::roles::ensure(&client, &state.snapshot)).await?;
-    essentials.spawn(
-        "reconciler",
-        reconcile::run(client.clone(), feed.clone(), flags.workers.max(1) as usize),
-    );
 
     let trust = ClientTrust::default();
     let source = flags
@@ -66,11 +65,22 @@ pub async fn start(
         ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
         own_user: patiently(|| install::own_user(&client)).await?,
         label_objects: flags.admission.label_objects,
-        client,
+        client: client.clone(),
     });
-    let layers = layers(flags, parts, &feed, trust, judge)?;
+    let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
+        .chain(flags.ignored_username.iter().cloned().map(Principal::User));
+    let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
+    // Before the reconciler, which must know whether a Tenant has a webhook to wait for.
+    let webhook =
+        start_webhook(flags, &feed, judge.clone(), authorizer.clone(), essentials).await?;
+    essentials.spawn(
+        "reconciler",
+        reconcile::run(client.clone(), feed.clone(), flags.workers.max(1) as usize),
+    );
+
+    let layers = layers(flags, parts, &feed, trust, judge, authorizer)?;
     readiness.enter(Phase::Serving(feed));
-    Ok(stack::build(layers))
+    Ok((stack::build(layers), webhook))
 }
 
 async fn synced(feed: &Feed, limit: Duration) -> anyhow::Result<Arc<State>> {

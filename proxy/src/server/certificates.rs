@@ -7,7 +7,10 @@ use std::{
 };
 
 use anyhow::Context;
-use futures::{StreamExt, stream};
+use futures::{
+    StreamExt,
+    stream::{self, BoxStream},
+};
 use tenantgate_certs::{
     client::ClientCa,
     serving::{Issued, KeyPair, ServingCertificate, renew},
@@ -26,9 +29,10 @@ const CA_SECRET: &str = "capsule-proxy";
 const FILE_POLL: Duration = Duration::from_secs(1);
 const LOAD_LIMIT: Duration = Duration::from_secs(30);
 
+#[derive(Clone)]
 pub enum ServingSource {
     Files { certificate: PathBuf, key: PathBuf },
-    SelfIssued { keys: Box<SharedSecret>, public: Box<SharedSecret>, names: Vec<String> },
+    SelfIssued { keys: Box<SharedSecret>, public: Option<Box<SharedSecret>>, names: Vec<String> },
 }
 
 pub enum ClientCaSource {
@@ -39,7 +43,7 @@ pub enum ClientCaSource {
 impl ServingSource {
     pub fn self_issued(client: kube::Client, namespace: &str, names: Vec<String>) -> Self {
         let secret = |name| Box::new(SharedSecret::new(client.clone(), namespace, name));
-        Self::SelfIssued { keys: secret(KEYS_SECRET), public: secret(CA_SECRET), names }
+        Self::SelfIssued { keys: secret(KEYS_SECRET), public: Some(secret(CA_SECRET)), names }
     }
 
     pub async fn load(&self) -> anyhow::Result<KeyPair> {
@@ -53,7 +57,9 @@ impl ServingSource {
                 let issued = issue(keys, names).await?;
                 let entries: Entries =
                     ["ca.crt", "ca"].map(|key| (key.into(), issued.ca_cert.clone())).into();
-                if public.settle(|_| anyhow::Ok(entries.clone())).await?.is_none() {
+                if let Some(public) = public
+                    && public.settle(|_| anyhow::Ok(entries.clone())).await?.is_none()
+                {
                     static SAID: std::sync::Once = std::sync::Once::new();
                     SAID.call_once(|| {
                         tracing::warn!(
@@ -66,14 +72,32 @@ impl ServingSource {
         }
     }
 
-    pub async fn follow(self, served: Arc<ServingCertificate>) {
-        // Files are read by path each time, which sees through renames and swapped links.
-        let mut occasions = match &self {
+    /// The CA of the certificate: ours, or the `ca.crt` that cert-manager puts beside it.
+    pub async fn authority(&self) -> anyhow::Result<Option<Vec<u8>>> {
+        let pem = match self {
+            Self::Files { certificate, .. } => match certificate.with_file_name("ca.crt") {
+                path if path.exists() => read(&path).await?,
+                _ => Vec::new(),
+            },
+            Self::SelfIssued { keys, names, .. } => issue(keys, names).await?.ca_cert.into(),
+        };
+        Ok(Some(pem).filter(|pem| !pem.is_empty()))
+    }
+
+    /// Yields when the certificate may have changed. Never ends.
+    pub fn occasions(&self) -> BoxStream<'_, ()> {
+        match self {
+            // Files are read by path each time, which sees through renames and swapped links.
             Self::Files { .. } => stream::repeat(FILE_POLL).then(tokio::time::sleep).boxed(),
-            Self::SelfIssued { keys, public, .. } => {
+            Self::SelfIssued { keys, public: None, .. } => keys.occasions().boxed(),
+            Self::SelfIssued { keys, public: Some(public), .. } => {
                 stream::select(keys.occasions(), public.occasions()).boxed()
             }
-        };
+        }
+    }
+
+    pub async fn follow(self, served: Arc<ServingCertificate>) {
+        let mut occasions = self.occasions();
         let mut reloads = Reloads::new("serving certificate");
         while occasions.next().await.is_some() {
             let loaded = tokio::time::timeout(LOAD_LIMIT, self.load()).await;
@@ -129,7 +153,9 @@ async fn issue(secret: &SharedSecret, names: &[String]) -> anyhow::Result<Issued
         })
     };
     let stored = secret.settle(revise).await?;
-    Ok(unpack(&stored.with_context(|| format!("the Secret {KEYS_SECRET} exists and is not ours"))?))
+    Ok(unpack(
+        &stored.with_context(|| format!("the Secret {} exists and is not ours", secret.name()))?,
+    ))
 }
 
 async fn read(path: &Path) -> anyhow::Result<Vec<u8>> {

@@ -117,11 +117,7 @@ impl Webhooks {
         let is_taken = |phase| {
             self.is_taken(phase, &configured_metadata(spec, phase).name.unwrap_or_default())
         };
-        let clients = [
-            admission.validating.as_ref().map(|it| &it.client),
-            admission.mutating.as_ref().map(|it| &it.client),
-        ];
-        let address = clients.into_iter().flatten().find_map(Address::configured);
+        let address = admission.clients().find_map(Address::configured);
         address.filter(|_| !Phase::BOTH.into_iter().any(is_taken))
     }
 

@@ -15,12 +15,13 @@ pub struct Door {
 }
 
 pub fn all() -> Vec<Door> {
-    vec![Door {
-        name: "inline",
-        control_plane: shared::control_plane(),
-        gate: shared::gate(),
-        direct: false,
-    }]
+    let (control_plane, gate) = (shared::control_plane(), shared::gate());
+    vec![Door { name: "inline", control_plane, gate, direct: false }, webhook()]
+}
+
+pub fn webhook() -> Door {
+    let (control_plane, gate) = shared::with_webhook();
+    Door { name: "webhook", control_plane, gate, direct: true }
 }
 
 impl Door {
@@ -41,6 +42,22 @@ impl Door {
             let status = &stored["status"];
             status["observedGeneration"] == stored["metadata"]["generation"]
                 && status["conditions"][0]["status"] != "Unknown"
+        });
+    }
+
+    /// Only the proxy holds back its answer to a create until the owner's rights work.
+    pub fn wait_for_access(&self, owner: &Actor, namespace: &str) {
+        let review = |verb, resource| {
+            let attributes = json!({"namespace": namespace, "verb": verb, "resource": resource});
+            let path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+            let question = json!({"spec": {"resourceAttributes": attributes}});
+            owner.request("POST", path).json(&question).send().json()["status"]["allowed"] == true
+        };
+        wait_until("the owner's rights work", || {
+            !self.direct
+                || review("patch", "namespaces")
+                    && review("delete", "namespaces")
+                    && review("create", "pods")
         });
     }
 

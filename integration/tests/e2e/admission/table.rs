@@ -79,6 +79,7 @@ fn play(door: &Door, case: &Case, name: &str) -> Vec<Outcome> {
     });
 
     let (owner, admin) = (door.actor(tenant.owner.credential()), door.actor(admin.credential()));
+    door.wait_for_access(&owner, &namespace);
     let play_step = |step: &Step| {
         if let Some(spec) = &step.tenant {
             door.change(&tenant, &json!({"spec": spec}));
@@ -87,6 +88,12 @@ fn play(door: &Door, case: &Case, name: &str) -> Vec<Outcome> {
         let reply = door.send(writer, step, &namespace);
         if step.object["kind"] == "Namespace" && reply.status < 300 && step.verb != Verb::Delete {
             wait_for_index(door);
+            let metadata = &reply.json()["metadata"];
+            if metadata["ownerReferences"][0]["name"] == name
+                && metadata["deletionTimestamp"].is_null()
+            {
+                door.wait_for_access(&owner, metadata["name"].as_str().unwrap());
+            }
         }
         outcome(step, &reply)
     };

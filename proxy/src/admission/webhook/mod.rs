@@ -19,9 +19,9 @@ use tenantgate_filters::{
 use self::review::{Allowed, Review};
 use super::judge::{Case, Judge};
 use crate::{
-    authn::Identity,
+    authn::{ClientTrust, Identity},
     authz::Authorizer,
-    body::{self, Request},
+    body,
     call::Inbound,
     stack::Stack,
     status::{Outcome, Refusal},
@@ -37,21 +37,27 @@ pub struct Webhook {
     pub judge: Arc<Judge>,
     pub feed: Feed,
     pub authorizer: Arc<Authorizer>,
+    /// With none, anyone who reaches the port is believed.
+    pub clients: Option<ClientTrust>,
 }
 
 impl Webhook {
     pub fn into_stack(self) -> Stack {
         let door = Arc::new(self);
-        Stack::new(tower::service_fn(move |Inbound { request, .. }| {
+        Stack::new(tower::service_fn(move |inbound: Inbound| {
             let door = door.clone();
             async move {
-                let outcome = tokio::time::timeout(TIME_LIMIT, door.serve(request)).await;
+                let outcome = tokio::time::timeout(TIME_LIMIT, door.serve(inbound)).await;
                 outcome.map_err(|_| Refusal::timeout("the review took too long"))?
             }
         }))
     }
 
-    async fn serve(&self, request: Request) -> Outcome {
+    async fn serve(&self, Inbound { request, connection, .. }: Inbound) -> Outcome {
+        if let Some(clients) = &self.clients {
+            let missing = || Refusal::unauthorized("a review needs a client certificate");
+            clients.admits(connection.certificates.as_ref().ok_or_else(missing)?)?;
+        }
         let (head, content) = request.into_parts();
         let route = Route::split(head.uri.path()).filter(|_| head.method == Method::POST);
         let (_, route) = route.ok_or_else(|| Refusal::not_found(&Resource::default()))?;
