@@ -2,6 +2,7 @@
 
 mod case;
 mod door;
+mod node_ports;
 mod pod_defaults;
 mod table;
 
@@ -17,7 +18,10 @@ macro_rules! tables {
 
 tables! {
     classes,
+    hostnames,
     namespaces,
+    services,
+    validation,
     volumes,
     workloads,
 }

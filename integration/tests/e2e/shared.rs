@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tenantgate_integration::{
-    ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP, wait_within,
+    ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP, wait_until, wait_within,
 };
 
 /// A token user whose group is the one that the gate lends to admitted namespace writes.
@@ -34,6 +34,29 @@ pub fn gate() -> &'static Gate {
         Ok(gate)
     });
     started(&SHARED)
+}
+
+/// A second control plane, whose gate has its webhook registered.
+pub fn with_webhook() -> (&'static ControlPlane, &'static Gate) {
+    static SHARED: LazyLock<Result<(ControlPlane, Gate)>> = LazyLock::new(|| {
+        let control_plane = ControlPlane::start()?;
+        let gate = gate_builder().webhook().start(&control_plane)?;
+        wait_for_webhook(&control_plane);
+        Ok((control_plane, gate))
+    });
+    let (control_plane, gate) = started(&SHARED);
+    (control_plane, gate)
+}
+
+/// Tenant users get their right to create namespaces last of all.
+pub fn wait_for_webhook(control_plane: &ControlPlane) {
+    let user = control_plane.actor(&control_plane.certificate("newcomer", &[TENANT_GROUP]));
+    let namespace = serde_json::json!({"metadata": {"name": "newcomer"}});
+    wait_until("the webhook judges a tenant user's namespace", || {
+        let reply = user.request("POST", "/api/v1/namespaces").json(&namespace).send();
+        anyhow::ensure!(reply.text().contains("owns no Tenant"), "{reply}");
+        Ok(())
+    });
 }
 
 /// For a second replica, or a gate with other flags. On the shared control plane it only follows.
