@@ -1,5 +1,6 @@
 //! Admission. The files in `cases/` are one table, which runs through every door.
 
+mod binder;
 mod case;
 mod door;
 mod node_ports;

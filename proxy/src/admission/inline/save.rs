@@ -234,7 +234,10 @@ impl Attempt<'_> {
         if pinned.is_some() && response.status() == StatusCode::CONFLICT {
             return Err(Stop::Raced);
         }
-        add_warnings(&mut response, &admitted.warnings);
+        // Advice needs no dry run, so this may be the first that we hear from RBAC.
+        if response.status() != StatusCode::FORBIDDEN {
+            add_warnings(&mut response, &admitted.warnings);
+        }
         Ok(response)
     }
 
