@@ -4,6 +4,8 @@
 pub const TENANT: &str = "capsule.clastix.io/tenant";
 /// The newer spelling of [`TENANT`]. On a TenantOwner, it names the Tenant to own.
 pub const PROJECT_TENANT: &str = "projectcapsule.dev/tenant";
+/// The older spelling of [`PROJECT_TENANT`] on the objects in a namespace.
+pub const LEGACY_TENANT: &str = "capsule.clastix.io/managed-by";
 /// Marks a RoleBinding that we keep, with the hash of its role and subjects.
 pub const ROLE_BINDING: &str = "capsule.clastix.io/role-binding";
 /// Marks an object that we keep, with the value [`CONTROLLER`].

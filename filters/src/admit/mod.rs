@@ -6,6 +6,8 @@ pub mod defaults;
 mod engine;
 mod forecast;
 pub mod hostnames;
+mod managed;
+pub mod metadata;
 pub mod namespace;
 pub mod services;
 pub mod unenforced;
@@ -24,6 +26,13 @@ pub static FAMILIES: &[&dyn Family] = &[
     &validation::TENANTS,
     &validation::TENANT_OWNERS,
     &validation::CONFIGURATIONS,
+    &metadata::NamespaceMetadata,
+    &metadata::SERVICES,
+    &metadata::PODS,
+    &metadata::MetadataRules,
+    &metadata::NodeMetadata,
+    &metadata::TenantLabels,
+    &managed::ManagedObjects,
     &classes::PRIORITY,
     &classes::RUNTIME,
     &classes::STORAGE,

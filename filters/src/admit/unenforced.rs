@@ -15,14 +15,19 @@ const HONOURED: &[&str] = &[
     "spec.ingressOptions.allowedClasses",
     "spec.ingressOptions.allowedHostnames",
     "spec.ingressOptions.hostnameCollisionScope",
-    "spec.namespaceOptions.quota",
+    "spec.namespaceOptions",
+    "spec.nodeSelector",
     "spec.owners",
     "spec.permissions",
+    "spec.podOptions",
     "spec.priorityClasses",
     "spec.rules",
     "spec.runtimeClasses",
+    "spec.serviceOptions.additionalMetadata",
     "spec.serviceOptions.allowedServices",
     "spec.serviceOptions.externalIPs",
+    "spec.serviceOptions.forbiddenAnnotations",
+    "spec.serviceOptions.forbiddenLabels",
     "spec.storageClasses",
 ];
 
@@ -88,7 +93,7 @@ mod tests {
             ),
             (
                 json!({"cordoned": true, "namespaceOptions": {"forbiddenLabels": {"denied": ["a"]}}}),
-                vec!["spec.cordoned", "spec.namespaceOptions.forbiddenLabels"],
+                vec!["spec.cordoned"],
             ),
         ];
         for (spec, expected) in table {

@@ -22,7 +22,7 @@ use std::{collections::BTreeSet, sync::Arc};
 pub use changes::Change;
 use imbl::{OrdMap, OrdSet};
 use k8s_openapi::api::rbac::v1::PolicyRule;
-pub use namespace::{BindingFacts, NamespaceFacts};
+pub use namespace::{BindingFacts, LAST_APPLIED, NamespaceFacts};
 pub use settings::{DEFAULT_USER_GROUP, Settings};
 pub use tenant::{OwnerFacts, TenantFacts, TenantRef};
 use tenantgate_api::TenantOwner;

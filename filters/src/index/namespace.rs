@@ -8,7 +8,7 @@ use super::TenantRef;
 use crate::{bindings, user::Principal};
 
 /// A copy of the whole object, which is not worth keeping for every namespace.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamespaceFacts {

@@ -3,7 +3,7 @@
 use tenantgate_api::{CapsuleConfigurationSpec, RbacConfiguration, Subject};
 
 use crate::{
-    admit::Hooks,
+    admit::{Hooks, metadata::NodeOptions},
     rules::{At, Fault, Pattern},
     user::{Principal, Principals},
 };
@@ -17,6 +17,7 @@ pub struct Settings {
     pub faults: Vec<Fault>,
     pub administrators: Principals,
     pub hooks: Hooks,
+    pub node_metadata: NodeOptions,
     pub users: Principals,
     /// The configured administrators and the ignored groups.
     pub exempt: Principals,
@@ -45,9 +46,11 @@ impl From<&CapsuleConfigurationSpec> for Settings {
         });
         let protected_namespaces = unusable.first().cloned().map(Err).or(protected.map(Ok));
         faults.extend(unusable);
+        let node_metadata = NodeOptions::compile(spec);
         Self {
             spec: spec.clone(),
-            faults,
+            faults: [faults, node_metadata.faults.clone()].concat(),
+            node_metadata,
             hooks,
             administrators: principals(&spec.administrators).collect(),
             users: users.into_iter().collect(),

@@ -4,18 +4,21 @@ use tenantgate_api::Tenant;
 
 use super::policy::OptionCompiler;
 use crate::admit::classes::ClassOptions;
+use crate::admit::metadata::{self, NamespaceMetadata, PODS, SERVICES};
 use crate::admit::workloads::{ImageOptions, Workloads};
 use crate::admit::{
     hostnames::{self, HostnameOptions},
     services::{ServiceOptions, Services},
 };
 
-#[derive(Default)]
 pub struct Options {
     pub classes: ClassOptions,
     pub images: ImageOptions,
     pub services: ServiceOptions,
     pub hostnames: HostnameOptions,
+    pub namespace_metadata: metadata::NamespaceOptions,
+    pub service_metadata: metadata::ObjectOptions,
+    pub pod_metadata: metadata::ObjectOptions,
 }
 
 impl Options {
@@ -26,6 +29,10 @@ impl Options {
             images: compiler.of(&Workloads, ImageOptions::compile),
             services: compiler.of(&Services, ServiceOptions::compile),
             hostnames: compiler.of(&hostnames::INGRESSES, HostnameOptions::compile),
+            namespace_metadata: compiler
+                .of(&NamespaceMetadata, metadata::NamespaceOptions::compile),
+            service_metadata: compiler.of(&SERVICES, |tenant, root| SERVICES.compile(tenant, root)),
+            pod_metadata: compiler.of(&PODS, |tenant, root| PODS.compile(tenant, root)),
         }
     }
 }

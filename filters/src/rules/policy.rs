@@ -71,7 +71,8 @@ impl Policy {
             let by_rules = tenant.spec.rules.iter().flat_map(|rule| family.rule_coverage(rule));
             for coverage in family.tenant_coverage(tenant).into_iter().chain(by_rules) {
                 let inspection = Inspection { family, coverage };
-                if !inspections.contains(&inspection) {
+                // A Namespace is in no namespace: its coverage here only says what a fault stops.
+                if inspection.coverage.kind != "Namespace" && !inspections.contains(&inspection) {
                     inspections.push(inspection);
                 }
             }

@@ -49,9 +49,16 @@ impl Templates {
         });
         let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata});
         let data = json!({"tenant": tenant, "namespace": namespace});
+        let mut is_whole = true;
         let rendered = rewrite_rule(rule, at, &mut |text, at| {
-            at.ok(self.parsed.get(text)?.render(&data, MissingKey::Error))
+            let rendered = at.ok(self.parsed.get(text)?.render(&data, MissingKey::Error));
+            is_whole &= rendered.is_some();
+            rendered
         });
+        // Compiling a template's own text would only add faults that mislead.
+        if !is_whole {
+            return None;
+        }
         at.ok(serde_json::from_value(rendered))
     }
 }

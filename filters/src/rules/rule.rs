@@ -5,9 +5,10 @@ use std::{collections::BTreeSet, sync::Arc};
 use tenantgate_api::{self as api, Action};
 
 use super::{At, audience::Audience};
-use crate::admit::workloads;
-use crate::admit::{hostnames::HostnameRule, services::ServiceRule};
-use crate::cel::Expression;
+use crate::{
+    admit::{hostnames::HostnameRule, metadata::MetadataPolicy, services::ServiceRule, workloads},
+    cel::Expression,
+};
 
 const MOST_CONDITIONS: usize = 64;
 const CONDITION_VARIABLES: [&str; 3] = ["object", "request", "volume"];
@@ -24,6 +25,7 @@ pub struct Rule {
     pub workloads: Option<workloads::Policy>,
     pub services: Option<ServiceRule>,
     pub hostnames: Option<HostnameRule>,
+    pub metadata: Vec<MetadataPolicy>,
 }
 
 /// CEL expressions that must all hold, each with the name that messages give it.
@@ -43,6 +45,7 @@ impl Rule {
             workloads: workloads::Policy::compile(enforce, &at_enforce),
             services: ServiceRule::compile(enforce, &at_enforce),
             hostnames: HostnameRule::compile(enforce, &at_enforce),
+            metadata: at_enforce.field("metadata").each(&enforce.metadata, MetadataPolicy::compile),
             spec,
         }
     }

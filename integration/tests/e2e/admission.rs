@@ -20,6 +20,8 @@ macro_rules! tables {
 tables! {
     classes,
     hostnames,
+    metadata_options,
+    metadata_rules,
     namespaces,
     services,
     validation,

@@ -9,6 +9,7 @@ mod authn;
 mod controller;
 mod flags;
 mod forwarding;
+mod inline;
 mod launcher;
 mod limits;
 mod namespaces;

@@ -51,12 +51,6 @@ impl<'a> Context<'a> {
         ObjectMeta::deserialize(&object["metadata"]).unwrap_or_default()
     }
 
-    /// The context as it is for `object`, which differs only when that is a Namespace: a mutation
-    /// of its labels can change which rules select it.
-    pub fn of(&self, object: &Value) -> Self {
-        Self::new(self.engine, Some(object))
-    }
-
     pub fn options(&self) -> Option<&'a Options> {
         self.tenant.map(|tenant| &tenant.policy().options)
     }

@@ -90,6 +90,15 @@ impl Coverage {
         Self { mutates, ..self }
     }
 
+    /// Itself, and the subresources through which labels and annotations can change too.
+    pub fn with_status(self) -> Vec<Self> {
+        let subresources: &[_] =
+            if self.kind == "Namespace" { &["status", "finalize"] } else { &["status"] };
+        let operations = &[Operation::Update];
+        let parts = Self { subresources, operations, mutates: false, ..self.clone() };
+        vec![self, parts]
+    }
+
     pub fn covers(&self, target: &Target<'_>) -> bool {
         self.operations.contains(&target.operation)
             && self.subresources.contains(&target.subresource)
@@ -97,7 +106,9 @@ impl Coverage {
     }
 
     pub fn covers_kind(&self, group: &str, kind: &str) -> bool {
-        glob(&self.group, group)
+        // Leases are renewed every few seconds, which no convenience is worth.
+        (self.effort, group, kind) != (Effort::Convenience, "coordination.k8s.io", "Lease")
+            && glob(&self.group, group)
             && (self.kind == kind || !NOT_BY_WILDCARD.contains(&kind) && glob(&self.kind, kind))
     }
 
@@ -125,7 +136,8 @@ impl PartialEq for Inspection {
     }
 }
 
-fn glob(pattern: &str, name: &str) -> bool {
+/// `*` stands for any run of characters.
+pub fn glob(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));

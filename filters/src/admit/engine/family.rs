@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tenantgate_api::{Rule, Tenant};
 
-use super::{Context, Coverage, Findings, Hook};
+use super::{Context, Coverage, Findings, Hook, Write};
 use crate::index::Settings;
 
 /// A family runs only on writes that it has declared a coverage for. Coverage is read from the
@@ -30,6 +30,12 @@ pub trait Family: Sync {
         Vec::new()
     }
 
+    /// Narrows the coverage by what only the objects can tell. `object` is `None` for a delete.
+    fn concerns(&self, _write: &Write<'_>, _object: Option<&Value>) -> bool {
+        true
+    }
+
+    /// Runs only under a coverage that `mutates`.
     /// Must give the same object when it runs again on its own result. It may refuse what can only
     /// be told before the API server fills things in.
     fn mutate(&self, _context: &Context<'_>, _object: &mut Value, _findings: &mut Findings) {}

@@ -93,6 +93,11 @@ impl Findings {
         self.audits.iter().chain(&self.warnings).take(VIOLATIONS_SHOWN)
     }
 
+    /// Drops the violations that stand for checks which could not be made.
+    pub(super) fn forgive_unjudged(&mut self) {
+        self.violations.retain(|violation| violation.excusable);
+    }
+
     /// Turns each violation that the stored object had already into a warning. One that has only
     /// moved in a list counts as the same, and a second like it counts as new.
     pub(super) fn excuse(&mut self, stored: Self) {

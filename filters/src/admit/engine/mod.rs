@@ -13,14 +13,18 @@ use serde_json::Value;
 
 pub use self::{
     context::Context,
-    coverage::{Coverage, Effort, Inspection, NOT_BY_WILDCARD, Target, inspections},
+    coverage::{Coverage, Effort, Inspection, NOT_BY_WILDCARD, Target, glob, inspections},
     family::Family,
     findings::{Findings, NamespaceClaim, Violation},
     hooks::{Hook, Hooks, Phase, Tuning},
     lookup::{Found, Lookup, Lookups},
     write::{Operation, Write},
 };
+use super::managed;
 use crate::index::Snapshot;
+
+/// How many steps deep one label of a Namespace may select the rule that sets the next.
+const MOST_ROUNDS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
@@ -35,11 +39,20 @@ pub struct Engine<'a> {
 impl Engine<'_> {
     /// `object` is as the caller sent it, with the API's defaults filled in.
     pub fn mutate(&self, object: &mut Value) -> Findings {
-        let mut findings = Findings::default();
-        for family in self.families(Phase::Mutating, Some(object)) {
-            // Made afresh, since a Namespace's own labels say which rules select it.
-            family.mutate(&Context::new(*self, Some(object)), object, &mut findings);
-        }
+        let families = self.families(Phase::Mutating, Some(object));
+        let is_inert = self.changes_no_content(object);
+        let run = |context: &Context<'_>, object: &mut Value| {
+            let mut findings = Findings::default();
+            families.iter().for_each(|family| family.mutate(context, object, &mut findings));
+            if is_inert {
+                findings.forgive_unjudged();
+            }
+            findings
+        };
+        let mut findings = match self.write.resource.is_namespaces() {
+            true => self.settle(object, run),
+            false => run(&Context::new(*self, Some(object)), object),
+        };
         findings.tenant = Context::new(*self, Some(object)).tenant_name();
         findings
     }
@@ -60,8 +73,12 @@ impl Engine<'_> {
         for family in &families {
             family.guard(&context, object, &mut findings);
         }
-        if let Some(object) = object.filter(|_| !families.is_empty()) {
-            self.refuse_for_broken_rules(&context, object, &mut findings);
+        if !families.is_empty() && object.is_some() && !managed::is_ours(self.write, object) {
+            self.refuse_for_broken_rules(&context, &mut findings);
+        }
+        // A rule that cannot be applied must not keep an object from losing its finalizers.
+        if object.is_some_and(|object| self.changes_no_content(object)) {
+            findings.forgive_unjudged();
         }
         findings.tenant = context.tenant_name();
         findings
@@ -76,24 +93,25 @@ impl Engine<'_> {
     }
 
     fn families(&self, phase: Phase, object: Option<&Value>) -> Vec<&'static dyn Family> {
+        // A webhook is called only for the phases that a coverage has, and the doors must agree.
+        let applies = |coverage: &Coverage| {
+            let has_phase = match phase {
+                Phase::Mutating => coverage.mutates,
+                Phase::Validating => coverage.effort != Effort::Convenience,
+            };
+            has_phase && coverage.selects([self.write.old, object])
+        };
         let runs = |family: &&'static dyn Family| {
-            self.inspections.iter().any(|it| {
-                it.family.name() == family.name() && it.coverage.selects([self.write.old, object])
-            }) && !self.snapshot.settings().hooks.exempts(family.hook(), phase, self, object)
+            self.inspections
+                .iter()
+                .any(|it| it.family.name() == family.name() && applies(&it.coverage))
+                && family.concerns(self.write, object)
+                && !self.snapshot.settings().hooks.exempts(family.hook(), phase, self, object)
         };
         super::FAMILIES.iter().copied().filter(runs).collect()
     }
 
-    fn refuse_for_broken_rules(
-        &self,
-        context: &Context<'_>,
-        object: &Value,
-        findings: &mut Findings,
-    ) {
-        // A broken rule must not keep an object from losing its finalizers and going away.
-        if self.write.old.is_some_and(|old| has_same_content(old, object)) {
-            return;
-        }
+    fn refuse_for_broken_rules(&self, context: &Context<'_>, findings: &mut Findings) {
         let target = self.write.target();
         for broken in
             context.broken().iter().filter(|it| it.coverage.iter().any(|it| it.covers(&target)))
@@ -101,7 +119,7 @@ impl Engine<'_> {
             for fault in &broken.faults {
                 let problem =
                     format!("cannot be judged until the Tenant is corrected: {}", fault.problem);
-                findings.refuse(Violation::new(
+                findings.refuse_unjudged(Violation::new(
                     "InvalidTenant",
                     &fault.path(),
                     "the write",
@@ -110,14 +128,41 @@ impl Engine<'_> {
             }
         }
     }
-}
 
-/// Equal in everything that a rule can read.
-fn has_same_content(old: &Value, new: &Value) -> bool {
-    let names =
-        [old, new].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
-    names.filter(|name| *name != "metadata" && *name != "status").all(|name| old[name] == new[name])
-        && ["labels", "annotations"]
-            .iter()
-            .all(|name| old["metadata"][name] == new["metadata"][name])
+    /// Whether this is an update that leaves alone all that rules are about.
+    fn changes_no_content(&self, new: &Value) -> bool {
+        let Some(old) = self.write.old else { return false };
+        let names = [old, new].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+        let mut content = names.filter(|name| *name != "metadata" && *name != "status");
+        // The spec of a Namespace holds only finalizers.
+        (self.write.resource.is_namespaces() || content.all(|name| old[name] == new[name]))
+            && ["labels", "annotations"].iter().all(|it| old["metadata"][it] == new["metadata"][it])
+    }
+
+    /// A Namespace's own labels say which Tenant and rules select it, and those set labels. Each
+    /// round starts again from what was sent, so that a rule which ends up not selecting it leaves
+    /// nothing. Where that never settles, as for a default that selects on its own absence, rounds
+    /// build on each other.
+    fn settle(
+        &self,
+        object: &mut Value,
+        run: impl Fn(&Context<'_>, &mut Value) -> Findings,
+    ) -> Findings {
+        let sent = object.clone();
+        for afresh in [true, false] {
+            object.clone_from(&sent);
+            for _ in 0..MOST_ROUNDS {
+                let mut next = if afresh { sent.clone() } else { object.clone() };
+                let findings = run(&Context::new(*self, Some(object)), &mut next);
+                if next == *object {
+                    return findings;
+                }
+                *object = next;
+            }
+        }
+        let mut findings = Findings::default();
+        let problem = "never settle: the Tenant keeps changing those that its selectors read";
+        findings.refuse(Violation::new("InvalidTenant", "", "metadata.labels", problem));
+        findings
+    }
 }

@@ -54,6 +54,11 @@ impl Write<'_> {
         self.resource.group == group && self.kind == kind
     }
 
+    /// Whether the stored object is being deleted, so that only its finalizers still matter.
+    pub fn is_to_terminating(&self) -> bool {
+        self.old.is_some_and(|old| old["metadata"]["deletionTimestamp"].is_string())
+    }
+
     /// `Pod "web"`. A generated name differs from try to try, so its prefix stands for it.
     pub fn describe(&self, object: Option<&Value>) -> String {
         let metadata = &object.or(self.old).unwrap_or(&Value::Null)["metadata"];

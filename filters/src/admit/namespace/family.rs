@@ -25,13 +25,7 @@ impl Family for Namespaces {
     }
 
     fn cluster_coverage(&self, _: &Settings) -> Vec<Coverage> {
-        let whole = Coverage::of("", "Namespace");
-        let parts = Coverage {
-            subresources: &["status", "finalize"],
-            operations: &[Operation::Update],
-            ..whole.clone()
-        };
-        vec![whole.mutating(true), parts]
+        Coverage::of("", "Namespace").mutating(true).with_status()
     }
 
     fn mutate(&self, context: &Context<'_>, object: &mut Value, findings: &mut Findings) {

@@ -21,6 +21,16 @@ impl Inline {
         next: impl Next<Call>,
     ) -> Outcome {
         // Before anything is read for them: a list of a whole kind is not cheap.
+        if write.info.verb == Verb::DeleteCollection {
+            self.require_right(&write).await?;
+        }
+        let mut doomed = self.doomed(&write).await?;
+        doomed.retain(|old| {
+            write.inspections.iter().any(|(_, it)| it.coverage.selects([Some(old), None]))
+        });
+        if doomed.is_empty() {
+            return next.run(call).await;
+        }
         self.require_right(&write).await?;
         let options =
             body::read_write(std::mem::replace(call.request.body_mut(), body::empty())).await?;
@@ -34,7 +44,7 @@ impl Inline {
         *call.request.body_mut() = body::full(options);
 
         let mut warnings = Vec::new();
-        for old in self.doomed(&write).await? {
+        for old in doomed {
             let mut case = write.case(Operation::Delete, Some(old), dry_run);
             let findings = self.judge.validate(&mut case, None).await?;
             warnings.extend(self.judge.conclude(&case, None, findings).await?.warnings);

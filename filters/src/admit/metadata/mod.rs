@@ -1,0 +1,26 @@
+//! The families that read and write labels and annotations.
+
+mod forbidden;
+mod given;
+mod key;
+mod namespaces;
+mod nodes;
+mod objects;
+mod policy;
+mod reserved;
+mod rules;
+mod tenant_labels;
+#[cfg(test)]
+mod tests;
+
+pub use self::{
+    forbidden::Forbidden,
+    given::Given,
+    key::{Entries, Key, Section},
+    namespaces::{NamespaceMetadata, NamespaceOptions},
+    nodes::{NodeMetadata, NodeOptions},
+    objects::{ObjectMetadata, ObjectOptions, PODS, SERVICES},
+    policy::MetadataPolicy,
+    rules::MetadataRules,
+    tenant_labels::TenantLabels,
+};
