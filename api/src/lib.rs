@@ -13,6 +13,7 @@ mod ledger;
 mod metadata;
 mod owner;
 mod rule;
+mod rule_status;
 mod schema;
 mod subject;
 mod tenant;
@@ -25,11 +26,18 @@ pub use ledger::*;
 pub use metadata::*;
 pub use owner::*;
 pub use rule::*;
+pub use rule_status::*;
 pub use selector::{Selector, SelectorError};
 pub use subject::*;
 pub use tenant::*;
 
 /// The definition of every resource in this crate.
 pub fn crds() -> Vec<CustomResourceDefinition> {
-    vec![CapsuleConfiguration::crd(), QuantityLedger::crd(), Tenant::crd(), TenantOwner::crd()]
+    vec![
+        CapsuleConfiguration::crd(),
+        QuantityLedger::crd(),
+        RuleStatus::crd(),
+        Tenant::crd(),
+        TenantOwner::crd(),
+    ]
 }

@@ -1,6 +1,7 @@
 //! Everything that Tenantgate does in the cluster under its own name.
 
 pub mod discovery;
+pub mod events;
 pub mod feed;
 pub mod install;
 pub mod ledger;

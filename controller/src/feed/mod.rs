@@ -41,6 +41,8 @@ pub struct State {
     pub webhooks: Webhooks,
     /// The PEM bundle that the API server verifies client certificates against.
     pub client_ca: Option<Arc<str>>,
+    /// The metadata of the RuleStatus that we keep, by its namespace.
+    pub(crate) rule_statuses: OrdMap<String, Arc<ObjectMeta>>,
     /// The sources that have not synced, or have lost their watch.
     waiting_for: BTreeSet<&'static str>,
     cluster_rbac_changed: Instant,
@@ -60,6 +62,7 @@ impl Feed {
             snapshot: Snapshot::default(),
             webhooks: Webhooks::default(),
             client_ca: None,
+            rule_statuses: OrdMap::new(),
             waiting_for: names.chain([sources::USABLE_CONFIGURATION]).collect(),
             cluster_rbac_changed: Instant::now(),
             namespace_rbac_changed: OrdMap::new(),

@@ -57,6 +57,10 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
             state.webhooks.receive(Phase::Validating, &key.name, it)
         }),
         named(
+            tenantgate_api::MANAGED_RULE_STATUS,
+            source("/apis/capsule.clastix.io/v1beta2/rulestatuses", Metadata, rule_status),
+        ),
+        named(
             &options.configuration_name,
             source("/apis/capsule.clastix.io/v1beta2/capsuleconfigurations", Whole, configuration),
         ),
@@ -95,6 +99,13 @@ fn tenant(state: &mut State, key: &Key, object: Option<&RawValue>) {
 
 fn tenant_owner(state: &mut State, key: &Key, object: Option<&RawValue>) {
     state.snapshot.set_tenant_owner(&key.name, read(key, object).map(Arc::new));
+}
+
+fn rule_status(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    match object.and_then(|object| logged(key, raw::decode_metadata(object))) {
+        Some(metadata) => state.rule_statuses.insert(key.namespace.clone(), Arc::new(metadata)),
+        None => state.rule_statuses.remove(&key.namespace),
+    };
 }
 
 fn role_binding(state: &mut State, key: &Key, object: Option<&RawValue>) {

@@ -3,6 +3,7 @@
 
 pub mod namespace;
 mod queue;
+mod rule_status;
 mod tenant;
 
 use std::{sync::Arc, time::Duration};
@@ -12,7 +13,7 @@ use imbl::OrdMap;
 use kube::Client;
 use tenantgate_filters::index::{Change, Snapshot};
 
-use self::queue::Queue;
+use self::{queue::Queue, rule_status::RuleStatuses};
 use crate::{
     describe,
     feed::{Feed, State},
@@ -30,6 +31,7 @@ pub async fn run(client: Client, feed: Feed, workers: usize) {
     let mut queue = Queue::default();
     queue.extend(state.snapshot.changes_since(&Snapshot::default()));
     let mut failures = Failures::new();
+    let rule_statuses = RuleStatuses::default();
     let mut running = FuturesUnordered::new();
     loop {
         while running.len() < workers
@@ -39,12 +41,20 @@ pub async fn run(client: Client, feed: Feed, workers: usize) {
             if awaits_namespaces(&change, &state.snapshot, &queue) {
                 queue.finish(&change, true);
             } else {
-                running.push(job(client.clone(), state.clone(), failures.clone(), change));
+                running.push(job(
+                    client.clone(),
+                    state.clone(),
+                    failures.clone(),
+                    &rule_statuses,
+                    change,
+                ));
             }
         }
         tokio::select! {
             next = feed.next_after(&state) => {
-                queue.extend(next.snapshot.changes_since(&state.snapshot));
+                let changes = next.snapshot.changes_since(&state.snapshot);
+                queue.extend(rule_status::revisits(&state, &next, &changes));
+                queue.extend(changes);
                 if next.rbac_changed(None) != state.rbac_changed(None) {
                     queue.extend([Change::Configuration]);
                 }
@@ -88,13 +98,17 @@ async fn job(
     client: Client,
     state: Arc<State>,
     failures: Failures,
+    rule_statuses: &RuleStatuses,
     change: Change,
 ) -> (Change, Result<(), String>) {
     let snapshot = &state.snapshot;
     let work = async {
         match &change {
             Change::Configuration => roles::ensure(&client, snapshot).await,
-            Change::Namespace(name) => namespace::reconcile(&client, snapshot, name).await,
+            Change::Namespace(name) => {
+                let bound = namespace::reconcile(&client, snapshot, name).await;
+                bound.and(rule_statuses.reconcile(&client, &state, name).await)
+            }
             Change::Tenant(name) => tenant::reconcile(&client, &state, name, &failures).await,
         }
     };

@@ -16,7 +16,7 @@ use tenantgate_filters::{
     labels,
 };
 
-use super::Failures;
+use super::{Failures, rule_status::with_rendering_failures};
 use crate::{feed::State, status_code};
 
 /// Keeps the Ready message within what a condition holds, and a table column readable.
@@ -34,7 +34,10 @@ pub async fn reconcile(
     // Untyped, because a Tenant that cannot be read still needs a status that says so.
     let resource = ApiResource::erase::<Tenant>(&());
     let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
-    let mut status = status(tenant, &state.snapshot, failures);
+    let snapshot = &state.snapshot;
+    let status_with = |failures: &Failures| status(tenant, snapshot, failures);
+    let healthy = || status_with(&Failures::new());
+    let mut status = status_with(&with_rendering_failures(failures, tenant, snapshot, healthy));
     if !was_in_force(tenant) && !state.webhooks.enforce(tenant) {
         await_webhook(&mut status, tenant);
     }
@@ -132,7 +135,7 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
     }
 }
 
-fn conditions(
+pub(super) fn conditions(
     before: &[Condition],
     problem: Option<String>,
     cordoned: bool,

@@ -101,9 +101,13 @@ impl Policy {
         self.broken_options.iter().chain(rules).flat_map(|broken| &broken.faults)
     }
 
+    pub fn has_templates(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry.form, Form::Templated(..)))
+    }
+
     /// `tenant` is the current object, since templates may read its status.
     pub fn effective(&self, tenant: &Tenant, namespace: &NamespaceFacts) -> Effective {
-        if !self.entries.iter().any(|entry| matches!(entry.form, Form::Templated(..))) {
+        if !self.has_templates() {
             return self.select(tenant, namespace);
         }
         let renderings = || self.renderings.lock().unwrap_or_else(PoisonError::into_inner);
@@ -127,7 +131,8 @@ impl Policy {
         effective
     }
 
-    fn select(&self, tenant: &Tenant, namespace: &NamespaceFacts) -> Effective {
+    /// As [`Self::effective`], rendered afresh: for a Tenant other than the stored one.
+    pub fn select(&self, tenant: &Tenant, namespace: &NamespaceFacts) -> Effective {
         let mut effective = Effective { rules: Vec::new(), broken: self.broken_options.clone() };
         for entry in self.entries.iter().filter(|entry| entry.selector.matches(&namespace.labels)) {
             match &entry.form {

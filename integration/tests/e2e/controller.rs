@@ -2,6 +2,7 @@
 
 mod bindings;
 mod install;
+mod rule_status;
 mod status;
 
 use serde_json::{Value, json};

@@ -7,6 +7,7 @@ mod admission;
 mod audit;
 mod authn;
 mod controller;
+mod events;
 mod flags;
 mod forwarding;
 mod inline;

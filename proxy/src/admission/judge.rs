@@ -6,6 +6,7 @@ use std::sync::Arc;
 use http::StatusCode;
 use serde_json::Value;
 use tenantgate_controller::{
+    events::{Occurrence, Recorder},
     feed::State,
     ledger::{Claim, Held, Ledger, LedgerError},
     objects,
@@ -29,6 +30,7 @@ const MOST_LOOKUPS: usize = 128;
 pub struct Judge {
     pub client: kube::Client,
     pub ledger: Arc<Ledger>,
+    pub events: Recorder,
     /// The name under which the API server knows us.
     pub own_user: String,
     pub label_objects: bool,
@@ -95,18 +97,35 @@ impl Judge {
         &self,
         case: &Case,
         object: Option<&Value>,
-        mut findings: Findings,
+        findings: Findings,
     ) -> Result<Admitted, Refusal> {
+        let (admitted, occurrence) = self.conclude_attempt(case, object, findings).await?;
+        self.events.record(occurrence, true);
+        Ok(admitted)
+    }
+
+    /// For a door that may try the write again: it records the Events of the attempt that counts.
+    pub async fn conclude_attempt(
+        &self,
+        case: &Case,
+        object: Option<&Value>,
+        mut findings: Findings,
+    ) -> Result<(Admitted, Occurrence), Refusal> {
         let mut held = Vec::new();
         for claim in std::mem::take(&mut findings.claims) {
             if !findings.is_refused() {
                 held.extend(self.reserve(claim, case.dry_run, &mut findings).await?);
             }
         }
-        let described = self.write(case).describe(object);
-        match findings.refusal(&described) {
-            None => Ok(Admitted { warnings: findings.all_warnings().cloned().collect(), held }),
+        let write = self.write(case);
+        let occurrence = Occurrence::of(&write, object, &findings, case.state.snapshot.settings());
+        match findings.refusal(&write.describe(object)) {
+            None => {
+                let warnings = findings.all_warnings().cloned().collect();
+                Ok((Admitted { warnings, held }, occurrence))
+            }
             Some(message) => {
+                self.events.record(occurrence, false);
                 self.release(held).await;
                 Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", message))
             }

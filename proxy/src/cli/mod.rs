@@ -2,6 +2,7 @@
 
 mod admission;
 mod authn;
+mod check;
 mod cluster;
 mod crds;
 mod essentials;
@@ -35,6 +36,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Validate Tenants, and judge manifests by them, without a cluster
+    Check(check::CheckFlags),
     /// Print the CustomResourceDefinitions as YAML
     Crds,
 }
@@ -43,6 +46,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let (cli, matches) = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
+        Some(Command::Check(flags)) => return check::run(&flags),
         Some(Command::Crds) => crds::run(),
         None => serve::run(cli.flags, &matches),
     };

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 use tenantgate_controller::{
+    events::Recorder,
     feed::{Feed, FeedOptions, State},
     install,
     ledger::Ledger,
@@ -61,7 +62,10 @@ pub async fn start(
     trust.replace(source.load().await?);
     essentials.spawn("client CA reloader", source.follow(trust.clone()));
 
+    let (events, recording) = Recorder::new(client.clone());
+    essentials.spawn("event recorder", recording);
     let judge = Arc::new(Judge {
+        events,
         ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
         own_user: patiently(|| install::own_user(&client)).await?,
         label_objects: flags.admission.label_objects,

@@ -224,7 +224,7 @@ impl Attempt<'_> {
     ) -> Result<Response, Stop> {
         let pinned = self.pinned()?;
         let judge = &self.door.judge;
-        let admitted = judge.conclude(&self.case, object, findings).await?;
+        let (admitted, occurrence) = judge.conclude_attempt(&self.case, object, findings).await?;
         let request = request(self.head, pinned.as_ref().unwrap_or(&self.content));
         let mut response = self.door.upstream.send(self.sender_of(object), request).await?;
         // After a server error the write may yet be stored, so its place is left to expire.
@@ -236,6 +236,7 @@ impl Attempt<'_> {
         }
         // Advice needs no dry run, so this may be the first that we hear from RBAC.
         if response.status() != StatusCode::FORBIDDEN {
+            judge.events.record(occurrence, response.status().is_success());
             add_warnings(&mut response, &admitted.warnings);
         }
         Ok(response)

@@ -4,12 +4,14 @@
 //! that the API server cannot read it differently from us.
 
 mod difference;
+mod document;
 mod fault;
 mod json;
 mod patch;
 mod protobuf;
 mod reading;
 mod schema;
+pub mod shape;
 #[cfg(test)]
 mod tests;
 mod whole;
@@ -19,6 +21,7 @@ use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, StatusCode, header::CONTENT_TYPE};
 use serde_json::Value;
 
+pub use self::document::Document;
 use self::{fault::Fault, protobuf::Envelope, reading::Reading};
 use crate::status::Refusal;
 

@@ -1,6 +1,6 @@
 //! What every reader keeps count of: its place, its limits and the keys that it met twice.
 
-use std::fmt::Write;
+use std::{collections::HashMap, fmt::Write};
 
 use serde_json::{Map, Value};
 
@@ -20,6 +20,8 @@ pub struct Reading {
     depth: usize,
     values: usize,
     duplicates: Vec<String>,
+    /// The line of each path, where that is wanted.
+    pub lines: Option<HashMap<String, usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,13 @@ impl Reading {
             Step::Index(index) => _ = write!(self.path, "[{index}]"),
         }
         parent
+    }
+
+    /// Notes the line of the current place.
+    pub fn mark(&mut self, line: usize) {
+        if let Some(lines) = &mut self.lines {
+            lines.insert(self.path.clone(), line);
+        }
     }
 
     pub fn leave(&mut self, parent: Parent) {

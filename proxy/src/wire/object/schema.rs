@@ -50,6 +50,10 @@ pub enum Type {
     Message(Message),
 }
 
+pub fn has_group(group: &str) -> bool {
+    TABLE.kinds.keys().any(|(version, _)| version.split_once('/').unzip().0 == Some(group))
+}
+
 impl Message {
     /// Of a kind that the table lacks, only the metadata is known.
     pub fn of_kind(api_version: &str, kind: &str) -> Self {

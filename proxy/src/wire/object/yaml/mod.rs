@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::{
+    Document,
     fault::Fault,
     reading::{Reading, Step},
 };
@@ -18,10 +19,26 @@ const MAX_COPIED_BYTES: usize = 6 << 20;
 /// Only the first document counts.
 pub fn read(text: &[u8], reading: &mut Reading) -> Result<Value, Fault> {
     let text = str::from_utf8(text).map_err(Fault::new)?;
-    let events = Parser::new_from_str(text.strip_prefix('\u{feff}').unwrap_or(text));
-    let mut reader = Reader { events, reading, anchors: HashMap::new(), copied_bytes: 0 };
+    let mut reader = Reader::new(text.strip_prefix('\u{feff}').unwrap_or(text), reading);
     let first = reader.next()?.ok_or_else(|| Fault::new("it is empty"))?;
     reader.node(first)
+}
+
+/// Every document, each within the limits by itself but for what aliases copy.
+pub fn read_all(text: &str) -> Result<Vec<Document>, Fault> {
+    let (mut documents, mut reading) = (Vec::new(), Reading::default());
+    let mut reader = Reader::new(text, &mut reading);
+    while let Some(start) = reader.next()? {
+        reader.reading.lines = Some([(String::new(), reader.line)].into());
+        let content = reader.node(start).map_err(|fault| match fault.to_string() {
+            located if located.contains(" line ") => fault,
+            cause => Fault::new(format!("{cause}, at line {}", reader.line)),
+        })?;
+        let mut reading = std::mem::take(reader.reading);
+        let lines = reading.lines.take().unwrap_or_default();
+        documents.push(Document { content, lines, duplicates: reading.into_duplicates() });
+    }
+    Ok(documents)
 }
 
 /// JSON allows characters in a string that YAML refuses or takes for line breaks.
@@ -48,6 +65,8 @@ struct Reader<'a> {
     reading: &'a mut Reading,
     anchors: HashMap<usize, (Value, Size)>,
     copied_bytes: usize,
+    /// Where the latest event starts.
+    line: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,10 +77,17 @@ struct Size {
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, reading: &'a mut Reading) -> Self {
+        let events = Parser::new_from_str(text);
+        Self { events, reading, anchors: HashMap::new(), copied_bytes: 0, line: 1 }
+    }
+
     /// The start of the next node, or nothing at the end of a map, a list or the text.
     fn next(&mut self) -> Result<Option<Event<'a>>, Fault> {
         for event in &mut self.events {
-            match event.map_err(Fault::new)?.0 {
+            let (event, span) = event.map_err(Fault::new)?;
+            self.line = span.start.line();
+            match event {
                 Event::SequenceEnd | Event::MappingEnd => break,
                 event if event.is_node() || event.is_alias() => return Ok(Some(event)),
                 _ => {}
@@ -90,7 +116,7 @@ impl<'a> Reader<'a> {
         self.reading.nest(1)?;
         let mut items = Vec::new();
         while let Some(start) = self.next()? {
-            items.push(self.child(Step::Index(items.len()), start)?);
+            items.push(self.child(Step::Index(items.len()), start, self.line)?);
         }
         Ok(items.into())
     }
@@ -99,15 +125,16 @@ impl<'a> Reader<'a> {
         self.reading.nest(1)?;
         let mut map = Map::new();
         while let Some(start) = self.next()? {
+            let line = self.line;
             let is_merge =
                 matches!(&start, Event::Scalar(text, ScalarStyle::Plain, _, None) if text == "<<");
-            let key = match self.child(Step::Key("?"), start)? {
+            let key = match self.child(Step::Key("?"), start, line)? {
                 Value::String(key) => key,
                 key @ (Value::Bool(_) | Value::Number(_)) => key.to_string(),
                 _ => return Err(Fault::new("a key is null, a list or a map")),
             };
             let start = self.next()?.ok_or_else(|| Fault::new("a key has no value"))?;
-            match self.child(Step::Key(&key), start)? {
+            match self.child(Step::Key(&key), start, line)? {
                 value if !is_merge => self.reading.insert(&mut map, key, value),
                 Value::Array(sources) => {
                     sources.into_iter().rev().try_for_each(|it| self.merge(&mut map, it))?;
@@ -128,8 +155,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn child(&mut self, step: Step, start: Event) -> Result<Value, Fault> {
+    fn child(&mut self, step: Step, start: Event, line: usize) -> Result<Value, Fault> {
         let parent = self.reading.enter(step);
+        self.reading.mark(line);
         let value = self.node(start);
         self.reading.leave(parent);
         value

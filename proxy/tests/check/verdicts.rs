@@ -1,0 +1,97 @@
+//! What is judged, by which Tenant and as whom.
+
+use serde_json::{Value, json};
+
+use super::{APP, check, object, report};
+
+fn namespace(name: &str, labels: Value) -> String {
+    object("v1", "Namespace", json!({"name": name, "labels": labels}), json!({}))
+}
+
+#[test]
+fn a_workload_fails_when_its_pods_would_be_refused() {
+    let (code, output) = check("-f tenants.yaml -n shop-web", APP);
+    let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(code, 1, "{output}");
+    assert!(words.contains("refused: line 25: its Pods: spec.containers[0].image"), "{output}");
+    assert!(words.contains(r#"mutated: metadata.labels["team"] is set to "sales""#), "{output}");
+    assert!(output.lines().all(|line| line.chars().count() <= 80), "{output}");
+    assert_eq!(
+        report("-n shop-web", APP.replace("elsewhere.example", "registry.example/shop")).0,
+        0
+    );
+}
+
+#[test]
+fn a_namespace_is_placed_by_its_manifest_the_flag_or_its_prefix_and_never_guessed() {
+    let labelled = namespace("web", json!({"capsule.clastix.io/tenant": "shop"}));
+    let table = [
+        ("-n web", format!("{labelled}\n---\n"), 1, json!("shop")),
+        ("-n web --as shop-owner", namespace("web", json!({})) + "\n---\n", 1, json!("shop")),
+        ("-n shop-web --tenant lab", String::new(), 0, json!("lab")),
+        ("-n lab-web", String::new(), 0, json!("lab")),
+        ("-n web", String::new(), 2, Value::Null),
+        ("-n web --tenant absent", String::new(), 2, Value::Null),
+        ("", String::new(), 2, Value::Null),
+    ];
+    for (arguments, more, code, tenant) in table {
+        let (actual, report) = report(arguments, more + APP);
+        assert_eq!((actual, &report["namespaces"][0]["tenant"]), (code, &tenant), "{report}");
+    }
+    assert!(check("-n web", APP).1.contains("has no Tenant"));
+}
+
+#[test]
+fn rules_select_by_the_namespace_in_the_input_and_by_the_user() {
+    let spec = json!({"type": "NodePort", "ports": [{"port": 80}]});
+    let service = object("v1", "Service", json!({"name": "cart"}), spec);
+    for (user, stage, code) in [
+        ("", "live", 1),
+        ("", "test", 0),
+        ("--as shop-owner", "live", 1),
+        ("--as operator --as-group system:masters", "live", 0),
+    ] {
+        let input = namespace("shop-web", json!({"stage": stage})) + &service;
+        let (actual, report) = report(&format!("-n shop-web {user}"), input);
+        assert_eq!(actual, code, "{user} {stage}: {report}");
+    }
+}
+
+#[test]
+fn a_class_in_the_input_is_judged_and_one_that_is_not_is_named() {
+    let spec = json!({"storageClassName": "fast"});
+    let claim = object("v1", "PersistentVolumeClaim", json!({"name": "data"}), spec);
+    for (tier, code) in [("standard", 0), ("premium", 1)] {
+        let class = json!({
+            "apiVersion": "storage.k8s.io/v1", "kind": "StorageClass",
+            "metadata": {"name": "fast", "labels": {"tier": tier}},
+        });
+        let (actual, report) = report("-n shop-web", format!("{claim}{class}"));
+        assert_eq!((actual, &report["needsCluster"]), (code, &json!([])), "{report}");
+    }
+    let (code, report) = report("-n shop-web", claim);
+    let open = json!([r#"storageclasses "fast", which is not in the input"#]);
+    assert_eq!((code, &report["needsCluster"]), (0, &open));
+}
+
+#[test]
+fn more_namespaces_than_the_quota_are_refused() {
+    let input = ["shop-a", "shop-b", "shop-c"].map(|name| namespace(name, json!({})));
+    assert_eq!([report("", input[..2].concat()).0, report("", input.concat()).0], [0, 1]);
+}
+
+#[test]
+fn a_definition_that_admission_would_refuse_is_refused_with_its_field() {
+    let rules = json!([{"enforce": {"workloads": {"registries": [{"exp": "("}]}}}]);
+    let table = [
+        ("Tenant", json!({"rules": rules}), "spec.rules[0].enforce.workloads.registries[0].exp"),
+        ("TenantOwner", json!({"kind": "ServiceAccount", "name": "bare"}), "spec.name"),
+        ("CapsuleConfiguration", json!({"protectedNamespaceRegex": "("}), "spec.protectedName"),
+    ];
+    for (kind, spec, field) in table {
+        let input = object("capsule.clastix.io/v1beta2", kind, json!({"name": "default"}), spec);
+        let (code, report) = report("", input);
+        let refusals = report["objects"][0]["refusals"].to_string();
+        assert!(code == 1 && refusals.contains(field), "{report}");
+    }
+}
