@@ -21,3 +21,4 @@ mod socket;
 mod tenancy;
 mod views;
 mod watches;
+mod webhook;

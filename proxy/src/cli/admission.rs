@@ -27,6 +27,7 @@ use crate::{
     stack::Stack,
 };
 
+const DEFAULT_PORT: u16 = 9443;
 /// For our certificate, when the Secret that the configuration names is somebody else's.
 const SPARE_SECRET: &str = "tenantgate-webhook";
 
@@ -48,7 +49,7 @@ pub struct AdmissionFlags {
     )]
     webhook_service: Option<String>,
     /// The webhook's port, on --bind-address
-    #[arg(long, value_name = "PORT", default_value_t = 9443)]
+    #[arg(long, value_name = "PORT", default_value_t = DEFAULT_PORT)]
     webhook_port: u16,
     /// The directory of the webhook's certificate, and of its ca.crt [default: a self-issued one]
     #[arg(long, value_name = "DIRECTORY")]
@@ -82,8 +83,10 @@ pub async fn start_webhook(
     let (admission, state, client) = (&flags.admission, feed.latest(), judge.client.clone());
     let Some(address) = admission.address(&flags.namespace, &state)? else {
         report_absence(&state);
+        admission.report_unused(false);
         return Ok(None);
     };
+    admission.report_unused(true);
     let host = flags.bind_address.as_deref().unwrap_or_default();
     let listener = listen::bind(host, admission.webhook_port).await?;
 
@@ -112,6 +115,22 @@ pub async fn start_webhook(
 }
 
 impl AdmissionFlags {
+    /// Apart from the other flags, since the configuration has a say in whether the webhook is on.
+    fn report_unused(&self, is_on: bool) {
+        let has_files = is_on && self.webhook_cert_path.is_some();
+        let rows = [
+            ("port", !is_on && self.webhook_port != DEFAULT_PORT),
+            ("client-ca-file", !is_on && self.webhook_client_ca_file.is_some()),
+            ("cert-path", !is_on && self.webhook_cert_path.is_some()),
+            ("cert-name", !has_files && self.webhook_cert_name != "tls.crt"),
+            ("cert-key", !has_files && self.webhook_cert_key != "tls.key"),
+        ];
+        let why = if is_on { "It needs --webhook-cert-path" } else { "The webhook is off" };
+        for (name, _) in rows.into_iter().filter(|(_, is_unused)| *is_unused) {
+            tracing::warn!("--webhook-{name} has no effect. {why}");
+        }
+    }
+
     fn address(&self, namespace: &str, state: &State) -> anyhow::Result<Option<Address>> {
         let by_service = || self.webhook_service.as_ref().map(|it| Address::service(it, namespace));
         if let Some(address) = self.webhook_url.clone().map(Ok).or_else(by_service) {

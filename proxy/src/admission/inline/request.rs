@@ -71,7 +71,10 @@ pub fn object_in(answer: &[u8]) -> Result<Value, Refusal> {
 pub fn add_warnings(response: &mut Response, warnings: &[String]) {
     for warning in warnings {
         let text = warning.replace(char::is_control, " ").replace('\\', r"\\").replace('"', "\\\"");
-        if let Ok(header) = HeaderValue::from_bytes(format!("299 - \"{text}\"").as_bytes()) {
+        if let Ok(header) = HeaderValue::from_bytes(format!("299 - \"{text}\"").as_bytes())
+            // As the API server does. The webhook may have said the same.
+            && !response.headers().get_all(WARNING).iter().any(|said| *said == header)
+        {
             response.headers_mut().append(WARNING, header);
         }
     }

@@ -1,0 +1,72 @@
+//! With every replica down, the webhook blocks tenants and nothing else.
+
+use serde_json::json;
+use tenantgate_integration::{ControlPlane, wait_until};
+
+use super::{
+    ALLOWED, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, merge, message, pod, restricted,
+    try_pod,
+};
+use crate::{shared, tenancy::NAMESPACES};
+
+#[test]
+fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
+    let mut control_plane = ControlPlane::start().unwrap();
+    let gate = shared::gate_builder().webhook().start(&control_plane).unwrap();
+    shared::wait_for_webhook(&control_plane);
+    let (tenant, home) = restricted("down", &control_plane, &gate);
+    let pods = format!("{NAMESPACES}/{home}/pods");
+    tenant.owner.request("POST", &pods).json(&pod("running", ALLOWED)).send().ok();
+    let admin = control_plane.admin().clone();
+    let configuration = "/apis/capsule.clastix.io/v1beta2/capsuleconfigurations/default";
+    let forbidden = json!({"forbiddenLabels": {"denied": ["zone"]}, "forbiddenAnnotations": {}});
+    merge(&admin, configuration, json!({"spec": {"nodeMetadata": forbidden}})).ok();
+    admin
+        .kubectl(
+            "create clusterrolebinding kubelets --clusterrole=system:node --group=system:nodes",
+        )
+        .ok();
+
+    drop(gate);
+    control_plane.restart_api_server().unwrap();
+    let direct = control_plane.actor(tenant.owner.credential());
+    for reply in [try_pod(&direct, &home, &pod("web", ALLOWED)), create_namespace(&direct, "more")]
+    {
+        assert!(message(&reply).contains("failed calling webhook"), "{reply}");
+    }
+    let label = || json!({"metadata": {"labels": {"during": "outage"}}});
+    let kubelet =
+        control_plane.actor(&control_plane.certificate("system:node:one", &["system:nodes"]));
+    kubelet
+        .request("POST", "/api/v1/nodes")
+        .json(&json!({"metadata": {"name": "one"}}))
+        .send()
+        .ok();
+    merge(&kubelet, "/api/v1/nodes/one", label()).ok();
+    merge(&kubelet, &format!("{pods}/running/status"), json!({"status": {"phase": "Running"}}))
+        .ok();
+    create_namespace(&admin, "monitoring").ok();
+    for namespace in ["kube-system", "capsule-system", "default", "monitoring"] {
+        merge(&admin, &format!("{NAMESPACES}/{namespace}"), label()).ok();
+        let maps = format!("{NAMESPACES}/{namespace}/configmaps");
+        admin.request("POST", &maps).json(&json!({"metadata": {"name": "settings"}})).send().ok();
+    }
+    try_pod(&admin, "kube-system", &pod("web", FORBIDDEN)).ok();
+
+    // It has to make these again before it can serve.
+    admin.request("DELETE", configuration).send().ok();
+    admin.kubectl("delete clusterrole tenantgate:namespace-writer").ok();
+    let gate = shared::gate_builder().webhook().start(&control_plane).unwrap();
+    wait_until("tenants work again", || try_pod(&direct, &home, &pod("web", ALLOWED)).result());
+    try_pod(&direct, &home, &pod("web", FORBIDDEN)).expect_status(403);
+
+    // The rights on namespaces go with the registration.
+    let edit = || merge(&direct, &format!("{NAMESPACES}/{home}"), label());
+    wait_until("the owner may edit", || edit().result());
+    drop(gate);
+    admin.request("DELETE", &format!("{VALIDATING}/{REGISTERED}")).send().ok();
+    wait_until("the right to edit is gone", || message(&edit()).contains("cannot patch"));
+    wait_until("the right to create is gone", || {
+        message(&create_namespace(&direct, &home)).contains("cannot create")
+    });
+}
