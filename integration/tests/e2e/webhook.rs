@@ -19,6 +19,7 @@ use crate::{
 
 const MUTATING: &str = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations";
 const VALIDATING: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+const CONFIGURATION: &str = "/apis/capsule.clastix.io/v1beta2/capsuleconfigurations/default";
 const REGISTERED: &str = "capsule-validating-webhook-configuration";
 const ALLOWED: &str = "registry.example/app:1";
 const FORBIDDEN: &str = "elsewhere.example/app:1";

@@ -231,7 +231,10 @@ fn pods() -> Coverage {
 }
 
 fn namespace(name: &str) -> NamespaceFacts {
-    (&from_value(json!({"name": name, "labels": {"capsule.clastix.io/tenant": "oak"}})).unwrap())
+    (&from_value::<kube::core::ObjectMeta>(
+        json!({"name": name, "labels": {"capsule.clastix.io/tenant": "oak"}}),
+    )
+    .unwrap())
         .into()
 }
 

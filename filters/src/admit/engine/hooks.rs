@@ -177,12 +177,6 @@ impl Entry {
         let (conditions, texts) = conditions.into_iter().unzip();
         let seconds = spec.timeout_seconds.and_then(|it| i32::try_from(it).ok());
         let seconds = seconds.filter(|it| (1..=30).contains(it));
-        if seconds.is_none() && spec.timeout_seconds.is_some() {
-            at.field("timeoutSeconds").fault("must be from 1 to 30");
-        }
-        if !matches!(spec.failure_policy.as_deref(), None | Some("Fail" | "Ignore")) {
-            at.field("failurePolicy").fault("must be Fail or Ignore");
-        }
         let tuning = Tuning {
             conditions: texts,
             namespaces: namespaces.1,

@@ -4,8 +4,8 @@ use serde_json::json;
 use tenantgate_integration::{ControlPlane, wait_until};
 
 use super::{
-    ALLOWED, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, merge, message, pod, restricted,
-    try_pod,
+    ALLOWED, CONFIGURATION, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, merge, message,
+    pod, restricted, try_pod,
 };
 use crate::{shared, tenancy::NAMESPACES};
 
@@ -18,9 +18,8 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     let pods = format!("{NAMESPACES}/{home}/pods");
     tenant.owner.request("POST", &pods).json(&pod("running", ALLOWED)).send().ok();
     let admin = control_plane.admin().clone();
-    let configuration = "/apis/capsule.clastix.io/v1beta2/capsuleconfigurations/default";
     let forbidden = json!({"forbiddenLabels": {"denied": ["zone"]}, "forbiddenAnnotations": {}});
-    merge(&admin, configuration, json!({"spec": {"nodeMetadata": forbidden}})).ok();
+    merge(&admin, CONFIGURATION, json!({"spec": {"nodeMetadata": forbidden}})).ok();
     admin
         .kubectl(
             "create clusterrolebinding kubelets --clusterrole=system:node --group=system:nodes",
@@ -54,7 +53,7 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     try_pod(&admin, "kube-system", &pod("web", FORBIDDEN)).ok();
 
     // It has to make these again before it can serve.
-    admin.request("DELETE", configuration).send().ok();
+    admin.request("DELETE", CONFIGURATION).send().ok();
     admin.kubectl("delete clusterrole tenantgate:namespace-writer").ok();
     let gate = shared::gate_builder().webhook().start(&control_plane).unwrap();
     wait_until("tenants work again", || try_pod(&direct, &home, &pod("web", ALLOWED)).result());

@@ -4,8 +4,9 @@ use serde_json::json;
 use tenantgate_integration::wait_until;
 
 use super::{
-    ALLOWED, FORBIDDEN, MUTATING, REGISTERED, VALIDATING, counted, exclusive, merge, message, pod,
-    restricted, try_pod,
+    ALLOWED, CONFIGURATION, FORBIDDEN, MUTATING, REGISTERED, VALIDATING, counted, exclusive, merge,
+    message, pod, restricted, try_pod,
+    tuning::{configure, hook, restore},
 };
 use crate::{shared, tenancy::NAMESPACES};
 
@@ -47,11 +48,11 @@ fn a_damaged_registration_is_repaired_and_the_proxy_judges_meanwhile() {
     let (direct, bad) = (control_plane.actor(tenant.owner.credential()), pod("web", FORBIDDEN));
     let is_judged = || try_pod(&direct, &home, &bad).status == 403;
 
-    // A label that the API server refuses holds up the repair.
-    let configuration = "/apis/capsule.clastix.io/v1beta2/capsuleconfigurations/default";
-
-    let unwritable = json!({"validating": {"client": {}, "labels": {"not a key": ""}}});
-    merge(admin, configuration, json!({"spec": {"admission": unwritable}})).ok();
+    // A label that the API server refuses holds up the repair. Our own check of it is turned off.
+    let never = json!({"matchConditions": [{"name": "never", "expression": "false"}]});
+    configure(control_plane, json!({"webhooks": [hook("off", "/config/validating", never)]}));
+    let unwritable = json!({"spec": {"admission": {"validating": {"labels": {"not a key": ""}}}}});
+    wait_until("the label is stored", || merge(admin, CONFIGURATION, unwritable.clone()).result());
     wait_until("the gate cannot write", || gate.log().contains("not a key"));
     merge(admin, &path, json!({"webhooks": []})).ok();
     wait_until("the API server no longer calls the webhook", || !is_judged());
@@ -62,7 +63,7 @@ fn a_damaged_registration_is_repaired_and_the_proxy_judges_meanwhile() {
     let ready = || admin.get(&tenant.path()).json()["status"]["conditions"][0]["status"].clone();
     wait_until("the Tenant waits for its rules", || ready() == "Unknown");
 
-    merge(admin, configuration, json!({"spec": {"admission": null}})).ok();
+    restore(control_plane);
     wait_until("the Tenant is Ready", || ready() == "True");
     assert!(is_judged());
 

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use tenantgate_integration::{ControlPlane, wait_until};
 
 use super::{
-    ALLOWED, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, exclusive, merge, message, pod,
-    restricted, try_pod,
+    ALLOWED, CONFIGURATION, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, exclusive, merge,
+    message, pod, restricted, try_pod,
 };
 use crate::{shared, tenancy::NAMESPACES};
 
@@ -91,7 +91,7 @@ fn a_namespace_hook_that_fails_open_takes_the_direct_rights_away() {
     restore(control_plane);
 }
 
-fn hook(name: &str, path: &str, mut settings: Value) -> Value {
+pub fn hook(name: &str, path: &str, mut settings: Value) -> Value {
     settings["name"] = format!("{name}.hooks.example").into();
     settings["path"] = path.into();
     settings["admissionReviewVersions"] = json!(["v1"]);
@@ -99,12 +99,12 @@ fn hook(name: &str, path: &str, mut settings: Value) -> Value {
     settings
 }
 
-fn configure(control_plane: &ControlPlane, mut validating: Value) {
+pub fn configure(control_plane: &ControlPlane, mut validating: Value) {
     validating["client"] = json!({});
     set_admission(control_plane, json!({"validating": validating}));
 }
 
-fn restore(control_plane: &ControlPlane) {
+pub fn restore(control_plane: &ControlPlane) {
     set_admission(control_plane, Value::Null);
     wait_until("the registration is as it was", || {
         let all = control_plane.admin().get(VALIDATING).json()["items"].clone();
@@ -116,6 +116,5 @@ fn restore(control_plane: &ControlPlane) {
 }
 
 fn set_admission(control_plane: &ControlPlane, admission: Value) {
-    let path = "/apis/capsule.clastix.io/v1beta2/capsuleconfigurations/default";
-    merge(control_plane.admin(), path, json!({"spec": {"admission": admission}})).ok();
+    merge(control_plane.admin(), CONFIGURATION, json!({"spec": {"admission": admission}})).ok();
 }
