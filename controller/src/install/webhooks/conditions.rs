@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use tenantgate_filters::{
-    admit::{Coverage, NOT_BY_WILDCARD, Operation},
+    admit::{Coverage, Effort, NOT_BY_WILDCARD, Operation},
     labels,
     request::Resource,
     user::{NAMESPACE_WRITERS, User},
@@ -106,6 +106,12 @@ pub fn covered_kinds(coverages: &BTreeSet<Coverage>) -> Option<String> {
         ];
         if coverage.kind.contains('*') {
             terms.push(format!("!(request.kind.kind in {})", json!(NOT_BY_WILDCARD)));
+        }
+        if coverage.effort == Effort::Convenience {
+            terms.push(
+                "request.kind.group + '/' + request.kind.kind != 'coordination.k8s.io/Lease'"
+                    .into(),
+            );
         }
         terms.join(" && ")
     };
