@@ -22,3 +22,4 @@ mod socket;
 mod tenancy;
 mod views;
 mod watches;
+mod webhook;
