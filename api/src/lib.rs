@@ -4,6 +4,7 @@
 
 #![allow(clippy::duplicated_attributes, reason = "printer columns may share a type")]
 
+pub mod duration;
 pub mod names;
 pub mod quantity;
 pub mod selector;

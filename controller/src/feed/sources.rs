@@ -9,7 +9,11 @@ use k8s_openapi::api::{
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use tenantgate_api::CapsuleConfiguration;
-use tenantgate_filters::{admit::Phase, index::NamespaceFacts, request::Query};
+use tenantgate_filters::{
+    admit::Phase,
+    index::{NamespaceFacts, Promotion},
+    request::Query,
+};
 
 use super::{FeedOptions, State};
 use crate::raw::{self, Form};
@@ -65,11 +69,33 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
             source("/apis/capsule.clastix.io/v1beta2/capsuleconfigurations", Whole, configuration),
         ),
     ];
+    sources.extend(Promotion::BOTH.map(promoted_accounts));
     if options.client_ca {
         let config_maps = source("/api/v1/namespaces/kube-system/configmaps", Whole, client_ca);
         sources.push(named("extension-apiserver-authentication", config_maps));
     }
     sources
+}
+
+/// A selector cannot ask for either of two labels, so each has a watch.
+fn promoted_accounts(promotion: Promotion) -> Source {
+    let (name, apply): (_, fn(&mut _, &_, Option<&_>)) = match promotion {
+        Promotion::ToOwner => ("serviceaccounts promoted to owners", |state, key, it| {
+            account(Promotion::ToOwner, state, key, it)
+        }),
+        Promotion::ByRules => ("serviceaccounts promoted by rules", |state, key, it| {
+            account(Promotion::ByRules, state, key, it)
+        }),
+    };
+    let selector = format!("{}={}", promotion.label(), Promotion::VALUE);
+    let query = Query::default().with("labelSelector", selector);
+    Source { name, path: "/api/v1/serviceaccounts", query, form: Form::Metadata, apply }
+}
+
+fn account(promotion: Promotion, state: &mut State, key: &Key, object: Option<&RawValue>) {
+    let metadata = object.and_then(|object| logged(key, raw::decode_metadata(object)));
+    let labels = metadata.and_then(|metadata| metadata.labels);
+    state.snapshot.set_account(promotion, (&key.namespace, &key.name), labels);
 }
 
 fn namespace(state: &mut State, key: &Key, object: Option<&RawValue>) {
@@ -129,11 +155,9 @@ fn rbac_changed(state: &mut State, key: &Key, _: Option<&RawValue>) {
 }
 
 fn configuration(state: &mut State, key: &Key, object: Option<&RawValue>) {
-    match read::<CapsuleConfiguration>(key, object) {
-        Some(configuration) => {
-            state.snapshot.set_settings((&configuration.spec).into());
-            state.waiting_for.remove(USABLE_CONFIGURATION);
-        }
+    state.snapshot.set_configuration(read::<CapsuleConfiguration>(key, object).map(Arc::new));
+    match state.snapshot.configuration() {
+        Some(_) => drop(state.waiting_for.remove(USABLE_CONFIGURATION)),
         // Falling back to the defaults would free every tenant user that they do not name.
         None => tracing::warn!(name = key.name, "no usable CapsuleConfiguration; keeping the last"),
     }

@@ -1,33 +1,88 @@
 //! The ClusterRoles and the binding that namespace self-service rests on.
 
 use k8s_openapi::api::rbac::v1::{ClusterRole, ClusterRoleBinding, PolicyRule, Subject};
-use kube::{Api, Client, api::Patch, core::ObjectMeta};
+use kube::{
+    Api, Client, ResourceExt,
+    api::{DeleteParams, ListParams, Patch, Preconditions},
+    core::ObjectMeta,
+};
+use tenantgate_api::RbacConfiguration;
 use tenantgate_filters::{
     bindings::cluster_role_ref, index::Snapshot, labels, user::NAMESPACE_WRITERS,
 };
 
-use crate::apply_params;
+use crate::{apply_params, status_code};
 
 const WRITER_ROLE: &str = "tenantgate:namespace-writer";
+/// Marks the deleter role, so that it is known for ours after the configuration has renamed it.
+const DELETER: &str = "tenantgate.projectcapsule.dev/namespace-deleter";
 
-/// Writes only what differs.
-pub async fn ensure(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
-    // Owners hold the deleter role wherever they connect, so it must not let them edit a namespace.
-    let roles: [(&str, &[&str]); 2] = [
-        (&snapshot.settings().roles.deleter, &["delete"]),
-        (WRITER_ROLE, &["create", "patch", "update"]),
-    ];
-    for (name, verbs) in roles {
-        let rules = namespace_rules(verbs);
-        if snapshot.cluster_role(name) != Some(&rules) {
-            let role = ClusterRole {
-                metadata: metadata(name),
-                rules: Some(rules),
-                aggregation_rule: None,
-            };
-            let api = Api::<ClusterRole>::all(client.clone());
-            api.patch(name, &apply_params(), &Patch::Apply(role)).await?;
+/// Writes only what differs. Returns what only a change of the configuration can put right.
+pub async fn ensure(client: &Client, snapshot: &Snapshot) -> kube::Result<Option<String>> {
+    let writing = ensure_writer(client, snapshot).await;
+    let deleting = ensure_deleter(client, &snapshot.settings().roles.deleter).await;
+    writing.and(deleting)
+}
+
+/// Deletes the ClusterRoles that have `label`, but for those that are `kept`.
+pub(super) async fn prune(client: &Client, label: &str, kept: &[&str]) -> kube::Result<()> {
+    let api = Api::<ClusterRole>::all(client.clone());
+    for role in api.list_metadata(&ListParams::default().labels(label)).await? {
+        if !kept.contains(&role.name_any().as_str()) {
+            let this_one = Preconditions { uid: role.uid(), resource_version: None };
+            let options = DeleteParams::default().preconditions(this_one);
+            match api.delete(&role.name_any(), &options).await {
+                Err(error) if !matches!(status_code(&error), Some(404 | 409)) => return Err(error),
+                _ => {}
+            }
         }
+    }
+    Ok(())
+}
+
+async fn ensure_deleter(client: &Client, name: &str) -> kube::Result<Option<String>> {
+    // Owners hold it wherever they connect, so it must not let them edit a namespace.
+    let rules = namespace_rules(&["delete"]);
+    let stored = Api::<ClusterRole>::all(client.clone()).get_opt(name).await?;
+    let is_ours = |role: &ClusterRole| role.labels().contains_key(DELETER);
+    // Capsule's is taken over. A role that serves another purpose is neither rewritten nor pruned.
+    let is_deleter = |role: &ClusterRole| {
+        let mut rules = role.rules.iter().flatten();
+        name == RbacConfiguration::default().deleter
+            || role.aggregation_rule.is_none()
+                && rules.all(|rule| rule.resources.as_ref().is_some_and(|it| *it == ["namespaces"]))
+    };
+    let mut problem = None;
+    match &stored {
+        Some(role) if is_ours(role) && role.rules.as_ref() == Some(&rules) => {}
+        Some(role) if !is_ours(role) && !is_deleter(role) => {
+            problem = Some(format!(
+                "spec.rbac.deleter: the ClusterRole {name:?} serves another purpose, and owners are bound to it as it is"
+            ));
+        }
+        _ => {
+            let mut metadata = metadata(name);
+            metadata.labels.get_or_insert_default().insert(DELETER.into(), "true".into());
+            apply_role(client, metadata, rules).await?;
+        }
+    }
+    prune(client, DELETER, &[name]).await.map(|()| problem)
+}
+
+async fn apply_role(
+    client: &Client,
+    metadata: ObjectMeta,
+    rules: Vec<PolicyRule>,
+) -> kube::Result<()> {
+    let role = ClusterRole { metadata, rules: Some(rules), aggregation_rule: None };
+    let api = Api::<ClusterRole>::all(client.clone());
+    api.patch(&role.name_any(), &apply_params(), &Patch::Apply(&role)).await.map(drop)
+}
+
+async fn ensure_writer(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
+    let rules = namespace_rules(&["create", "patch", "update"]);
+    if snapshot.cluster_role(WRITER_ROLE) != Some(&rules) {
+        apply_role(client, metadata(WRITER_ROLE), rules).await?;
     }
 
     let role_ref = cluster_role_ref(WRITER_ROLE);

@@ -1,8 +1,11 @@
 //! Brings the cluster in line with the index. The work is what differs between two snapshots, so a
 //! quiet cluster costs nothing, and each job compares before it writes.
 
+mod configuration;
 pub mod namespace;
+mod permissions;
 mod queue;
+mod resync;
 mod rule_status;
 mod tenant;
 
@@ -17,7 +20,7 @@ use self::{queue::Queue, rule_status::RuleStatuses};
 use crate::{
     describe,
     feed::{Feed, State},
-    install::{roles, webhooks::EDITOR},
+    install::webhooks::EDITOR,
 };
 
 const JOB_LIMIT: Duration = Duration::from_secs(30);
@@ -32,6 +35,7 @@ pub async fn run(client: Client, feed: Feed, workers: usize) {
     queue.extend(state.snapshot.changes_since(&Snapshot::default()));
     let mut failures = Failures::new();
     let rule_statuses = RuleStatuses::default();
+    let mut resync = resync::Resync::starting_now();
     let mut running = FuturesUnordered::new();
     loop {
         while running.len() < workers
@@ -81,6 +85,7 @@ pub async fn run(client: Client, feed: Feed, workers: usize) {
                     };
                 }
             }
+            everything = resync.due(&state.snapshot) => queue.extend(everything),
             () = queue.release_retries() => {}
         }
     }
@@ -104,10 +109,13 @@ async fn job(
     let snapshot = &state.snapshot;
     let work = async {
         match &change {
-            Change::Configuration => roles::ensure(&client, snapshot).await,
             Change::Namespace(name) => {
                 let bound = namespace::reconcile(&client, snapshot, name).await;
                 bound.and(rule_statuses.reconcile(&client, &state, name).await)
+            }
+            Change::Configuration => configuration::reconcile(&client, snapshot).await,
+            Change::TenantOwner(name) => {
+                configuration::reconcile_owner(&client, snapshot, name).await
             }
             Change::Tenant(name) => tenant::reconcile(&client, &state, name, &failures).await,
         }

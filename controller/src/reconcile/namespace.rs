@@ -28,7 +28,7 @@ pub async fn bind_creator(
 ) -> kube::Result<()> {
     let api = Api::namespaced(client.clone(), name);
     let owners = tenant.owners.iter().filter(|owner| owner.principal.names(user));
-    let wanted: Vec<_> = owners.flat_map(|owner| bindings::of_owner(tenant, owner, name)).collect();
+    let wanted = bindings::merge(owners.flat_map(|owner| bindings::of_owner(tenant, owner, name)));
     join_all(wanted.iter().map(|binding| apply(&api, binding))).await.into_iter().collect()
 }
 
@@ -64,7 +64,8 @@ pub(super) async fn reconcile(
     let Some(namespace) = snapshot.namespace(name) else { return Ok(()) };
     let tenant = snapshot.tenant_of(namespace).filter(|tenant| tenant.readable);
     let wanted = tenant
-        .map(|it| [bindings::wanted(it, name), editor_bindings(snapshot, it, name)].concat())
+        .map(|it| [bindings::wanted(snapshot, it, name), editor_bindings(snapshot, it, name)])
+        .map(|all| bindings::merge(all.concat()))
         .unwrap_or_default();
     let api = Api::namespaced(client.clone(), name);
     let mut stored: Vec<_> =

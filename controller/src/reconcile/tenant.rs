@@ -9,14 +9,14 @@ use kube::{
     api::{ApiResource, DynamicObject, Patch, PatchParams, PostParams},
 };
 use serde_json::json;
-use tenantgate_api::{OwnerStatus, SpaceStatus, Tenant, TenantState, TenantStatus};
+use tenantgate_api::{SpaceStatus, Tenant, TenantState, TenantStatus};
 use tenantgate_filters::{
     admit::unenforced::unenforced_fields,
     index::{Snapshot, TenantFacts},
     labels,
 };
 
-use super::{Failures, rule_status::with_rendering_failures};
+use super::{Failures, permissions, rule_status::with_rendering_failures};
 use crate::{feed::State, status_code};
 
 /// Keeps the Ready message within what a condition holds, and a table column readable.
@@ -90,6 +90,7 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
     let object = &tenant.object;
     let old = object.status.clone().unwrap_or_default();
     let mut problems = tenant.faults();
+    problems.extend(permissions::missing_roles(tenant, snapshot));
     let unenforced = unenforced_fields(&object.spec);
     if !unenforced.is_empty() {
         problems.push(format!("this version does not enforce {}", unenforced.join(", ")));
@@ -97,7 +98,8 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
 
     let mut spaces = Vec::new();
     for namespace in snapshot.namespaces_of(&tenant.reference) {
-        let failure = failures.get(&namespace.name);
+        let unrendered = permissions::unrendered(&namespace.name, snapshot);
+        let failure = failures.get(&namespace.name).or(unrendered.as_ref());
         problems.extend(failure.map(|cause| format!("namespace {}: {cause}", namespace.name)));
         let before = old.spaces.binary_search_by(|space| space.name.cmp(&namespace.name));
         let before = before.map_or(&[][..], |position| &old.spaces[position].conditions);
@@ -114,11 +116,6 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
     problems.extend((more > 0).then(|| format!("and {more} more")));
     let problem = (!problems.is_empty()).then(|| problems.join("; "));
     let generation = object.metadata.generation;
-    let owners = tenant.owners.iter().map(|owner| OwnerStatus {
-        kind: owner.kind,
-        name: owner.name.clone(),
-        cluster_roles: owner.cluster_roles.clone(),
-    });
     TenantStatus {
         state: match (tenant.is_terminating(), object.spec.cordoned) {
             (true, _) => TenantState::Terminating,
@@ -128,7 +125,8 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
         size: spaces.len().try_into().unwrap_or(i64::MAX),
         namespaces: spaces.iter().map(|space| space.name.clone()).collect(),
         spaces,
-        owners: owners.collect(),
+        owners: permissions::owners(tenant, snapshot),
+        promotions: permissions::promotions(tenant, snapshot),
         conditions: conditions(&old.conditions, problem, object.spec.cordoned, generation),
         observed_generation: generation,
         ..old

@@ -9,6 +9,7 @@ pub mod hostnames;
 mod managed;
 pub mod metadata;
 pub mod namespace;
+pub mod promotion;
 pub mod services;
 pub mod unenforced;
 pub mod validation;
@@ -33,6 +34,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &metadata::NodeMetadata,
     &metadata::TenantLabels,
     &managed::ManagedObjects,
+    &promotion::Promotions,
     &classes::PRIORITY,
     &classes::RUNTIME,
     &classes::STORAGE,

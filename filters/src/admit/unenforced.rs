@@ -5,6 +5,7 @@ use tenantgate_api::TenantSpec;
 
 /// Fields that are honoured with everything below them, but for an owner's `proxySettings`.
 const HONOURED: &[&str] = &[
+    "spec.additionalRoleBindings",
     "spec.containerRegistries",
     "spec.data",
     "spec.deviceClasses",
@@ -40,9 +41,6 @@ pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
     collect("spec", &serde_json::to_value(spec).unwrap_or_default(), &mut found);
     if spec.owners.iter().any(|owner| !owner.proxy_settings.is_empty()) {
         found.push("spec.owners[].proxySettings".into());
-    }
-    if spec.rules.iter().any(|rule| rule.permissions.is_some()) {
-        found.push("spec.rules[].permissions".into());
     }
     found.sort();
     found

@@ -4,27 +4,36 @@ use std::collections::BTreeSet;
 
 use imbl::{OrdMap, ordmap::DiffItem};
 
-use super::{Snapshot, TenantFacts};
+use super::Snapshot;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Change {
     Configuration,
     Namespace(String),
     Tenant(String),
+    TenantOwner(String),
 }
 
 impl Snapshot {
     /// Against an empty snapshot, this is everything.
     pub fn changes_since(&self, old: &Self) -> BTreeSet<Change> {
         let mut changes = BTreeSet::new();
-        if !std::sync::Arc::ptr_eq(&self.settings, &old.settings) {
+        if !std::sync::Arc::ptr_eq(&self.settings, &old.settings)
+            || self.configuration != old.configuration
+        {
             changes.insert(Change::Configuration);
         }
         for name in differing(&old.tenants, &self.tenants) {
             changes.insert(Change::Tenant(name.clone()));
+            let versions = [old.tenant(name), self.tenant(name)];
+            // The configuration's status lists the Tenants, and a TenantOwner's those that it owns.
+            changes.extend(versions.contains(&None).then_some(Change::Configuration));
+            let none = BTreeSet::new();
+            let [before, after] = versions.map(|it| it.map_or(&none, |it| &it.tenant_owners));
+            changes.extend(before.symmetric_difference(after).cloned().map(Change::TenantOwner));
             // Our own status writes change a Tenant too, and must not revisit its namespaces.
             if let Some(tenant) = self.tenant(name)
-                && old.tenant(name).is_none_or(|before| !same_demands(before, tenant))
+                && old.tenant(name).is_none_or(|before| !before.demands_the_same(tenant))
             {
                 let namespaces = self.namespaces_of(&tenant.reference);
                 changes.extend(namespaces.map(|facts| Change::Namespace(facts.name.clone())));
@@ -37,14 +46,16 @@ impl Snapshot {
             changes.extend(tenants.map(|tenant| Change::Tenant(tenant.name.clone())));
         }
         changes.extend(differing(&old.bindings, &self.bindings).cloned().map(Change::Namespace));
+        for name in differing(&old.tenant_owners, &self.tenant_owners) {
+            changes.extend([Change::TenantOwner(name.clone()), Change::Configuration]);
+        }
+        for role in differing(&old.cluster_roles, &self.cluster_roles) {
+            if old.cluster_role(role).is_some() != self.cluster_role(role).is_some() {
+                changes.extend(self.tenants_binding(role).cloned().map(Change::Tenant));
+            }
+        }
         changes
     }
-}
-
-fn same_demands(before: &TenantFacts, after: &TenantFacts) -> bool {
-    before.reference == after.reference
-        && before.owners == after.owners
-        && before.object.metadata.generation == after.object.metadata.generation
 }
 
 fn differing<'a, V: PartialEq>(

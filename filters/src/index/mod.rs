@@ -2,15 +2,18 @@
 //!
 //! ```text
 //! TenantOwner ─selected by→ Tenant ←owner reference─ Namespace ←in─ RoleBinding
-//!                             ↑ owns
-//!                        user or group
+//!                             ↑ owns                      ↑ bound in, or promoted from
+//!                        user or group              user, group or ServiceAccount
 //! ```
 //!
 //! The maps share structure between copies, so a change costs what it touches, and a request
 //! keeps one copy for as long as it likes.
 
+mod accounts;
 mod changes;
+mod members;
 mod namespace;
+mod owners;
 mod settings;
 mod tenant;
 #[cfg(test)]
@@ -19,19 +22,22 @@ mod update;
 
 use std::{collections::BTreeSet, sync::Arc};
 
+pub use accounts::{AccountFacts, Promotion};
 pub use changes::Change;
 use imbl::{OrdMap, OrdSet};
 use k8s_openapi::api::rbac::v1::PolicyRule;
 pub use namespace::{BindingFacts, LAST_APPLIED, NamespaceFacts};
+pub use owners::OwnerFacts;
 pub use settings::{DEFAULT_USER_GROUP, Settings};
-pub use tenant::{OwnerFacts, TenantFacts, TenantRef};
-use tenantgate_api::TenantOwner;
+pub use tenant::{TenantFacts, TenantRef};
+use tenantgate_api::{CapsuleConfiguration, TenantOwner};
 
-use crate::user::User;
+use crate::{bindings::Granted, user::User};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
     settings: Arc<Settings>,
+    configuration: Option<Arc<CapsuleConfiguration>>,
     tenants: OrdMap<String, Arc<TenantFacts>>,
     tenant_owners: OrdMap<String, Arc<TenantOwner>>,
     namespaces: OrdMap<String, Arc<NamespaceFacts>>,
@@ -42,6 +48,14 @@ pub struct Snapshot {
     /// The TenantOwners that make their subject a tenant user.
     aggregated_owners: ByPrincipal,
     namespaces_by_tenant: OrdMap<TenantRef, OrdSet<String>>,
+    /// For each kind of promotion, those that carry its label: by namespace, then name.
+    accounts: [OrdMap<String, OrdMap<String, Arc<AccountFacts>>>; 2],
+    /// By namespace, where there is anything.
+    granted: OrdMap<String, Arc<Granted>>,
+    namespaces_by_member: ByPrincipal,
+    namespaces_by_role: OrdMap<String, OrdSet<String>>,
+    tenants_by_role: OrdMap<String, OrdSet<String>>,
+    tenants_by_tenant_owner: OrdMap<String, OrdSet<String>>,
 }
 
 /// Names of objects, by the user or group that they mention.
@@ -54,6 +68,24 @@ struct ByPrincipal {
 impl Snapshot {
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// `None` once it is deleted, although its settings stay in force.
+    pub fn configuration(&self) -> Option<&CapsuleConfiguration> {
+        self.configuration.as_deref()
+    }
+
+    pub fn tenant_owner(&self, name: &str) -> Option<&TenantOwner> {
+        self.tenant_owners.get(name).map(|owner| &**owner)
+    }
+
+    pub fn tenant_owners(&self) -> impl Iterator<Item = &Arc<TenantOwner>> {
+        self.tenant_owners.values()
+    }
+
+    /// Their names, in order.
+    pub fn tenants_selecting(&self, tenant_owner: &str) -> impl Iterator<Item = &String> {
+        self.tenants_by_tenant_owner.get(tenant_owner).into_iter().flatten()
     }
 
     pub fn tenant(&self, name: &str) -> Option<&Arc<TenantFacts>> {

@@ -1,15 +1,23 @@
 //! A CapsuleConfiguration, compiled for the questions that requests ask of it.
 
-use tenantgate_api::{CapsuleConfigurationSpec, RbacConfiguration, Subject};
+use std::{sync::LazyLock, time::Duration};
+
+use tenantgate_api::{CapsuleConfigurationSpec, RbacConfiguration, Subject, duration};
 
 use crate::{
-    admit::{Hooks, metadata::NodeOptions},
+    admit::{Hooks, metadata::NodeOptions, validation::fields},
     rules::{At, Fault, Pattern},
     user::{Principal, Principals},
 };
 
 /// The group of tenant users when the configuration names none.
 pub const DEFAULT_USER_GROUP: &str = "projectcapsule.dev";
+
+const SHORTEST_RESYNC: Duration = Duration::from_secs(1);
+const DEFAULT_RESYNC: Duration = Duration::from_secs(24 * 3600);
+/// The ClusterRoles that we make and nobody configures have names that start with this.
+const OWN_ROLES: &str = "tenantgate:";
+static DEFAULT_ROLES: LazyLock<RbacConfiguration> = LazyLock::new(RbacConfiguration::default);
 
 pub struct Settings {
     pub spec: CapsuleConfigurationSpec,
@@ -24,7 +32,28 @@ pub struct Settings {
     pub force_tenant_prefix: bool,
     /// A pattern that does not compile is kept as its error, and then protects every name.
     pub protected_namespaces: Option<Result<Pattern, Fault>>,
+    /// With the default names, if the configured ones have a fault.
     pub roles: RbacConfiguration,
+    /// How often every object is looked at again.
+    pub resync: Duration,
+}
+
+impl Settings {
+    /// The schemas write the default names of our roles into every owner that lists none, so those
+    /// names go on standing for the roles once they are renamed.
+    pub fn current_name<'a>(&'a self, role: &'a str) -> &'a str {
+        match role {
+            _ if role == DEFAULT_ROLES.deleter => &self.roles.deleter,
+            _ if role == DEFAULT_ROLES.provisioner => &self.roles.provisioner,
+            _ => role,
+        }
+    }
+
+    pub(super) fn makes_the_same_owners(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.spec, &other.spec);
+        (&self.roles, &ours.administrators, ours.allow_service_account_promotion)
+            == (&other.roles, &theirs.administrators, theirs.allow_service_account_promotion)
+    }
 }
 
 impl From<&CapsuleConfigurationSpec> for Settings {
@@ -46,6 +75,15 @@ impl From<&CapsuleConfigurationSpec> for Settings {
         });
         let protected_namespaces = unusable.first().cloned().map(Err).or(protected.map(Ok));
         faults.extend(unusable);
+        let (resync, unusable) = At::collect(|root| resync(spec, root));
+        faults.extend(unusable);
+        let ((), unusable) = At::collect(|root| role_names(&spec.rbac, &root.field("spec.rbac")));
+        let mut roles = spec.rbac.clone();
+        if !unusable.is_empty() {
+            roles.deleter.clone_from(&DEFAULT_ROLES.deleter);
+            roles.provisioner.clone_from(&DEFAULT_ROLES.provisioner);
+        }
+        faults.extend(unusable);
         let node_metadata = NodeOptions::compile(spec);
         Self {
             spec: spec.clone(),
@@ -57,7 +95,8 @@ impl From<&CapsuleConfigurationSpec> for Settings {
             exempt: principals(&spec.administrators).chain(ignored).collect(),
             force_tenant_prefix: spec.force_tenant_prefix,
             protected_namespaces,
-            roles: spec.rbac.clone(),
+            roles,
+            resync: resync.unwrap_or(DEFAULT_RESYNC),
         }
     }
 }
@@ -65,6 +104,27 @@ impl From<&CapsuleConfigurationSpec> for Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self::from(&CapsuleConfigurationSpec::default())
+    }
+}
+
+fn resync(spec: &CapsuleConfigurationSpec, root: &At) -> Option<Duration> {
+    let text = &spec.cache_invalidation;
+    let period = duration::parse(text).ok().filter(|period| *period >= SHORTEST_RESYNC);
+    let problem = || format!("{text:?} is not a duration of at least 1s, such as 1h30m");
+    root.field("spec.cacheInvalidation").ok(period.ok_or_else(problem))
+}
+
+/// Two of our roles under one name would give the holders of one the rights of the other.
+fn role_names(rbac: &RbacConfiguration, at: &At) {
+    let table = [
+        ("deleter", &rbac.deleter, [&rbac.provisioner, &DEFAULT_ROLES.provisioner]),
+        ("provisioner", &rbac.provisioner, [&rbac.deleter, &DEFAULT_ROLES.deleter]),
+    ];
+    for (field, name, taken) in table {
+        fields::role_name(name, &at.field(field));
+        if name.starts_with(OWN_ROLES) || taken.contains(&name) {
+            at.field(field).fault(format!("{name:?} is kept for another of Tenantgate's roles"));
+        }
     }
 }
 

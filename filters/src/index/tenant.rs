@@ -1,20 +1,16 @@
-//! A Tenant with its owners resolved: those that it lists, merged with the TenantOwners it selects.
+//! A Tenant with its owners resolved, and its policy and grants compiled.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt,
     sync::{Arc, OnceLock},
 };
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
-use tenantgate_api::{SubjectKind, Tenant, TenantOwner, TenantSpec, selector::Selector};
+use tenantgate_api::{Tenant, TenantOwner, TenantSpec, selector::Selector};
 
-use crate::{
-    admit::validation,
-    labels,
-    rules::Policy,
-    user::{Principal, User},
-};
+use super::{AccountFacts, OwnerFacts};
+use crate::{admit::validation, bindings::Grants, labels, rules::Policy, user::User};
 
 const GROUP: &str = "capsule.clastix.io";
 const KIND: &str = "Tenant";
@@ -31,27 +27,21 @@ pub struct TenantFacts {
     pub object: Arc<Tenant>,
     /// In order of kind and name.
     pub owners: Vec<OwnerFacts>,
+    /// The ServiceAccounts that the rules' promotions may select.
+    pub promoted: Vec<Arc<AccountFacts>>,
+    /// The names of those that it selects.
+    pub(super) tenant_owners: BTreeSet<String>,
     /// False when only the metadata could be read. What was made for it is then left alone.
     pub readable: bool,
     /// What `object` does not show: why it cannot be read, or the faults of its TenantOwners.
-    outside_faults: Vec<String>,
+    pub(super) outside_faults: Vec<String>,
     owner_selectors: Vec<Selector>,
     policy: LazyPolicy,
 }
 
 /// Compiled on first use, and shared by the versions of a Tenant that differ only in status.
 #[derive(Clone, Default)]
-struct LazyPolicy(Arc<OnceLock<Policy>>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OwnerFacts {
-    pub kind: SubjectKind,
-    pub name: String,
-    pub principal: Principal,
-    pub cluster_roles: Vec<String>,
-    pub labels: BTreeMap<String, String>,
-    pub annotations: BTreeMap<String, String>,
-}
+struct LazyPolicy(Arc<OnceLock<Policy>>, Arc<OnceLock<Grants>>);
 
 impl TenantRef {
     pub fn of(metadata: &ObjectMeta) -> Self {
@@ -84,6 +74,15 @@ impl TenantFacts {
         self.owners.iter().any(|owner| owner.principal.names(user))
     }
 
+    /// Whether the user is an owner, and not a ServiceAccount that has been promoted to one.
+    pub fn is_owned_outright_by(&self, user: &User) -> bool {
+        self.is_owned_by(user) && !self.owners.iter().any(|it| it.promoted && it.name == user.name)
+    }
+
+    pub fn grants(&self) -> &Grants {
+        self.policy.1.get_or_init(|| Grants::compile(&self.object.spec))
+    }
+
     pub fn policy(&self) -> &Policy {
         self.policy.0.get_or_init(|| match self.readable {
             true => Policy::compile(&self.object),
@@ -93,7 +92,9 @@ impl TenantFacts {
 
     /// What is wrong with the Tenant, for its status.
     pub fn faults(&self) -> Vec<String> {
-        let own = self.readable.then(|| validation::compiled_tenant(&self.object, self.policy()));
+        let own = self
+            .readable
+            .then(|| validation::compiled_tenant(&self.object, self.policy(), self.grants()));
         own.iter().flatten().map(ToString::to_string).chain(self.outside_faults.clone()).collect()
     }
 
@@ -106,31 +107,26 @@ impl TenantFacts {
         Some(usize::try_from(quota).unwrap_or(0))
     }
 
-    pub(super) fn new<'a>(
-        object: Arc<Tenant>,
-        tenant_owners: impl Iterator<Item = &'a Arc<TenantOwner>>,
-    ) -> Self {
-        let mut facts = Self::bare(object.clone());
+    /// With no owners yet.
+    pub(super) fn new(object: Arc<Tenant>) -> Self {
         let selectors = object.spec.permissions.iter().flat_map(|granted| &granted.match_owners);
         // A selector that is not valid selects nobody.
-        facts.owner_selectors = selectors.filter_map(|it| Selector::try_from(it).ok()).collect();
-        for listed in &object.spec.owners {
-            if let Some(owner) = facts.add_owner(listed.kind, &listed.name, &listed.cluster_roles) {
-                owner.labels.extend(listed.labels.clone());
-                owner.annotations.extend(listed.annotations.clone());
-            }
-        }
-        for candidate in tenant_owners {
-            if facts.selects(candidate) {
-                let spec = &candidate.spec;
-                facts.add_owner(spec.kind, &spec.name, &spec.cluster_roles);
-                let name = candidate.metadata.name.as_deref().unwrap_or_default();
-                let faults = validation::tenant_owner(candidate).into_iter();
-                facts.outside_faults.extend(faults.map(|it| format!("TenantOwner {name}: {it}")));
-            }
-        }
-        facts.owners.sort_by_cached_key(|owner| (owner.kind.to_string(), owner.name.clone()));
-        facts
+        let owner_selectors = selectors.filter_map(|it| Selector::try_from(it).ok()).collect();
+        Self { owner_selectors, ..Self::bare(object) }
+    }
+
+    /// The ClusterRoles that it names, but for those that templates give.
+    pub(super) fn roles(&self) -> impl Iterator<Item = &String> {
+        self.owners.iter().flat_map(|owner| &owner.cluster_roles).chain(self.grants().roles())
+    }
+
+    /// Whether each of its namespaces is owed the same as under `other`.
+    pub(super) fn demands_the_same(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.object, &other.object);
+        (&self.reference, &self.owners, &self.promoted, self.readable)
+            == (&other.reference, &other.owners, &other.promoted, other.readable)
+            && (&ours.spec, &ours.metadata.labels, &ours.metadata.annotations)
+                == (&theirs.spec, &theirs.metadata.labels, &theirs.metadata.annotations)
     }
 
     pub(super) fn unreadable(metadata: ObjectMeta, cause: String) -> Self {
@@ -161,38 +157,13 @@ impl TenantFacts {
             reference: TenantRef::of(&object.metadata),
             object,
             owners: Vec::new(),
+            promoted: Vec::new(),
+            tenant_owners: BTreeSet::new(),
             outside_faults: Vec::new(),
             readable: true,
             owner_selectors: Vec::new(),
             policy: LazyPolicy::default(),
         }
-    }
-
-    fn add_owner(
-        &mut self,
-        kind: SubjectKind,
-        name: &str,
-        roles: &[String],
-    ) -> Option<&mut OwnerFacts> {
-        let principal = Principal::of_subject(kind, name)?;
-        let is_same = |owner: &OwnerFacts| owner.kind == kind && owner.name == name;
-        if !self.owners.iter().any(is_same) {
-            self.owners.push(OwnerFacts {
-                kind,
-                name: name.into(),
-                principal,
-                cluster_roles: Vec::new(),
-                labels: BTreeMap::new(),
-                annotations: BTreeMap::new(),
-            });
-        }
-        let owner = self.owners.iter_mut().find(|owner| is_same(owner))?;
-        for role in roles {
-            if !owner.cluster_roles.contains(role) {
-                owner.cluster_roles.push(role.clone());
-            }
-        }
-        Some(owner)
     }
 }
 

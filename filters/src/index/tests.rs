@@ -89,3 +89,55 @@ fn changes_name_only_what_was_touched() {
     );
     assert_eq!(changes(before.clone().configuration(json!({}))), [Change::Configuration]);
 }
+
+#[test]
+fn a_role_an_account_or_a_tenant_owner_touches_only_the_tenants_that_it_bears_on() {
+    let subjects = json!([{"kind": "User", "name": "a"}]);
+    let entry =
+        json!({"clusterRoleName": "{{ .namespace.metadata.name }}-role", "subjects": subjects});
+    let before = Cluster::default()
+        .configuration(json!({"allowServiceAccountPromotion": true}))
+        .tenant("oak", json!({"additionalRoleBindings": [entry]}))
+        .tenant("elm", json!({"owners": [{"kind": "User", "name": "a", "clusterRoles": ["own"]}]}))
+        .namespace("web", Some("oak"))
+        .namespace("db", Some("elm"));
+    let changes = |after: Cluster| Vec::from_iter(after.0.changes_since(&before.0));
+    let [web, oak] = [Change::Namespace("web".into()), Change::Tenant("oak".into())];
+
+    for (role, tenant) in [("web-role", "oak"), ("own", "elm")] {
+        let missing = |it: &Cluster| it.0.missing_roles(it.0.tenant(tenant).unwrap()).len();
+        let mut after = before.clone();
+        after.0.set_cluster_role(role, Some(Vec::new()));
+        assert_eq!((missing(&before), missing(&after)), (1, 0));
+        assert_eq!(changes(after), [Change::Tenant(tenant.into())]);
+    }
+    let promoted = json!({"owner.projectcapsule.dev/promote": "true"});
+    assert_eq!(changes(before.clone().account("web", "a", promoted)), [web.clone(), oak.clone()]);
+    let labels = json!({"projectcapsule.dev/tenant": "oak"});
+    assert_eq!(
+        changes(before.clone().tenant_owner("b", labels, json!({"kind": "User", "name": "b"}))),
+        [Change::Configuration, web, oak, Change::TenantOwner("b".into())]
+    );
+}
+
+#[test]
+fn a_period_or_role_name_with_a_fault_gives_way_to_the_default() {
+    let table = [
+        (json!({"cacheInvalidation": "0h30m0s"}), None, 1800),
+        (json!({"cacheInvalidation": "0s"}), Some("spec.cacheInvalidation"), 86400),
+        (json!({"cacheInvalidation": "daily"}), Some("spec.cacheInvalidation"), 86400),
+        (
+            json!({"rbac": {"deleter": "tenantgate:namespace-writer"}}),
+            Some("spec.rbac.deleter"),
+            86400,
+        ),
+        (json!({"rbac": {"deleter": "x", "provisioner": "x"}}), Some("spec.rbac.deleter"), 86400),
+    ];
+    for (spec, path, seconds) in table {
+        let cluster = Cluster::default().configuration(spec.clone());
+        let settings = cluster.0.settings();
+        assert_eq!(settings.faults.first().map(|it| it.path()).as_deref(), path, "{spec}");
+        assert_eq!(settings.resync.as_secs(), seconds, "{spec}");
+        assert_eq!(settings.roles.deleter, "capsule-namespace-deleter");
+    }
+}

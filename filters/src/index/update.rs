@@ -1,22 +1,43 @@
 //! Applies one object's change to a snapshot, keeping its secondary indexes in step.
 //! Each `set_` method removes the object when it is given `None`.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use imbl::{OrdMap, OrdSet};
 use k8s_openapi::{api::rbac::v1::PolicyRule, apimachinery::pkg::apis::meta::v1::ObjectMeta};
-use tenantgate_api::{Tenant, TenantOwner};
+use tenantgate_api::{CapsuleConfiguration, Tenant, TenantOwner};
 
 use super::{BindingFacts, ByPrincipal, NamespaceFacts, Settings, Snapshot, TenantFacts};
 use crate::user::Principal;
 
 impl Snapshot {
+    /// The settings of one that is removed stay in force.
+    pub fn set_configuration(&mut self, configuration: Option<Arc<CapsuleConfiguration>>) {
+        if let Some(changed) = configuration.as_ref().filter(|it| it.spec != self.settings.spec) {
+            self.set_settings((&changed.spec).into());
+        }
+        self.configuration = configuration;
+    }
+
     pub fn set_settings(&mut self, settings: Settings) {
-        self.settings = Arc::new(settings);
+        let old = std::mem::replace(&mut self.settings, Arc::new(settings));
+        if !old.makes_the_same_owners(&self.settings) {
+            self.tenants.clone().keys().for_each(|name| self.refresh_tenant(name, None));
+        }
     }
 
     pub fn set_tenant(&mut self, name: &str, tenant: Option<Arc<Tenant>>) {
-        let facts = tenant.map(|tenant| TenantFacts::new(tenant, self.tenant_owners.values()));
+        let facts = tenant.map(|object| {
+            let known = self.tenant(name).filter(|known| {
+                known.readable && known.object.spec.permissions == object.spec.permissions
+            });
+            let mut facts = TenantFacts::new(object);
+            match known {
+                Some(known) => self.find_owners(&mut facts, known.tenant_owners.iter()),
+                None => self.find_owners(&mut facts, self.tenant_owners.keys()),
+            }
+            facts
+        });
         self.set_tenant_facts(name, facts);
     }
 
@@ -33,36 +54,46 @@ impl Snapshot {
         };
         self.aggregated_owners.replace(name, aggregated(&old), aggregated(&owner));
 
-        let affected: Vec<_> = (self.tenants.values())
-            .filter(|tenant| old.iter().chain(&owner).any(|owner| tenant.selects(owner)))
-            .cloned()
-            .collect();
-        for tenant in affected {
-            self.set_tenant(&tenant.reference.name, Some(tenant.object.clone()));
+        // A new status changes no Tenant.
+        if let (Some(old), Some(new)) = (&old, &owner)
+            && (&old.spec, &old.metadata.labels) == (&new.spec, &new.metadata.labels)
+        {
+            return;
+        }
+        let selecting = self.tenants().filter(|it| owner.iter().any(|owner| it.selects(owner)));
+        let affected = selecting.map(|it| &it.reference.name).chain(self.tenants_selecting(name));
+        for tenant in affected.cloned().collect::<BTreeSet<_>>() {
+            self.refresh_tenant(&tenant, Some(name));
         }
     }
 
     pub fn set_namespace(&mut self, name: &str, namespace: Option<NamespaceFacts>) {
         let tenant = namespace.as_ref().and_then(|namespace| namespace.tenant.clone());
         let old = replace(&mut self.namespaces, name, namespace.map(Arc::new));
-        if let Some(previous) = old.and_then(|old| old.tenant.clone()) {
-            unlink(&mut self.namespaces_by_tenant, &previous, name);
+        let previous = old.and_then(|old| old.tenant.clone());
+        relink(&mut self.namespaces_by_tenant, name, &previous, &tenant);
+        if previous != tenant && self.accounts.iter().any(|all| all.contains_key(name)) {
+            previous.iter().chain(&tenant).for_each(|it| self.refresh_tenant(&it.name, None));
         }
-        if let Some(tenant) = tenant {
-            self.namespaces_by_tenant.entry(tenant).or_default().insert(name.into());
-        }
+        self.refresh_grants(name);
     }
 
     pub fn set_binding(&mut self, namespace: &str, name: &str, binding: Option<BindingFacts>) {
-        let bindings = self.bindings.entry(namespace.into()).or_default();
-        replace(bindings, name, binding.map(Arc::new));
-        if bindings.is_empty() {
-            self.bindings.remove(namespace);
-        }
+        replace_within(&mut self.bindings, namespace, name, binding.map(Arc::new));
     }
 
     pub fn set_cluster_role(&mut self, name: &str, rules: Option<Vec<PolicyRule>>) {
         replace(&mut self.cluster_roles, name, rules.map(Arc::from));
+    }
+
+    /// Finds a Tenant's owners again. `tenant_owner` is one that it may have come to select.
+    pub(super) fn refresh_tenant(&mut self, name: &str, tenant_owner: Option<&str>) {
+        let Some(known) = self.tenant(name).filter(|known| known.readable) else { return };
+        let mut candidates = known.tenant_owners.clone();
+        candidates.extend(tenant_owner.map(Into::into));
+        let mut facts = TenantFacts::new(known.object.clone());
+        self.find_owners(&mut facts, candidates.iter());
+        self.set_tenant_facts(name, Some(facts));
     }
 
     fn set_tenant_facts(&mut self, name: &str, mut facts: Option<TenantFacts>) {
@@ -76,11 +107,25 @@ impl Snapshot {
             owners.map(|owner| owner.principal.clone()).collect()
         };
         self.tenants_by_owner.replace(name, principals(&old), principals(&facts));
+        let versions = [old.as_deref(), facts.as_deref()];
+        let [former, current] = versions.map(|it| it.into_iter().flat_map(|it| &it.tenant_owners));
+        relink(&mut self.tenants_by_tenant_owner, name, former, current);
+
+        if matches!(versions, [Some(old), Some(new)] if old.demands_the_same(new)) {
+            return;
+        }
+        let [former, current] = versions.map(|it| it.into_iter().flat_map(TenantFacts::roles));
+        relink(&mut self.tenants_by_role, name, former, current);
+        let references: BTreeSet<_> = versions.iter().flatten().map(|it| &it.reference).collect();
+        for reference in references {
+            let namespaces = self.namespaces_by_tenant.get(reference).cloned();
+            namespaces.iter().flatten().for_each(|namespace| self.refresh_grants(namespace));
+        }
     }
 }
 
 impl ByPrincipal {
-    fn replace(
+    pub(super) fn replace(
         &mut self,
         object: &str,
         old: impl IntoIterator<Item = Principal>,
@@ -104,10 +149,40 @@ impl ByPrincipal {
     }
 }
 
-fn replace<V: Clone>(map: &mut OrdMap<String, V>, name: &str, value: Option<V>) -> Option<V> {
+pub(super) fn replace<V: Clone>(
+    map: &mut OrdMap<String, V>,
+    name: &str,
+    value: Option<V>,
+) -> Option<V> {
     match value {
         Some(value) => map.insert(name.into(), value),
         None => map.remove(name),
+    }
+}
+
+pub(super) fn replace_within<V: Clone>(
+    map: &mut OrdMap<String, OrdMap<String, V>>,
+    namespace: &str,
+    name: &str,
+    value: Option<V>,
+) {
+    let within = map.entry(namespace.into()).or_default();
+    replace(within, name, value);
+    if within.is_empty() {
+        map.remove(namespace);
+    }
+}
+
+/// Moves `name` from under the `old` keys to under the `new` ones.
+pub(super) fn relink<'a, K: Ord + Clone + 'a>(
+    map: &mut OrdMap<K, OrdSet<String>>,
+    name: &str,
+    old: impl IntoIterator<Item = &'a K>,
+    new: impl IntoIterator<Item = &'a K>,
+) {
+    old.into_iter().for_each(|key| unlink(map, key, name));
+    for key in new {
+        map.entry(key.clone()).or_default().insert(name.into());
     }
 }
 

@@ -80,7 +80,7 @@ impl At {
     }
 
     /// Whether the fault is at this place, inside it, or at a place that holds it.
-    pub(super) fn overlaps(&self, fault: &Fault) -> bool {
+    pub(crate) fn overlaps(&self, fault: &Fault) -> bool {
         self.path.iter().zip(&fault.path).all(|pair| match pair {
             (Step::Field(ours) | Step::Key(ours), Step::Field(theirs) | Step::Key(theirs)) => {
                 ours == theirs

@@ -16,5 +16,6 @@ pub use fault::{At, Fault};
 pub use matcher::{Matcher, Pattern};
 pub use options::Options;
 pub use policy::{Broken, Effective, OptionCompiler, Policy};
+pub(crate) use render::Templates;
 pub use rule::{Conditions, Rule};
 pub use verdict::{Applied, Candidate, decide, enforced_by};

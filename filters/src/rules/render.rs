@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 use tenantgate_api::{self as api, Tenant};
 
@@ -14,7 +15,7 @@ use crate::{
 /// The rest of a rule decides where it applies, or is rendered by whoever distributes it.
 const RENDERED_FIELDS: [&str; 3] = ["audience", "enforce", "mutate"];
 
-/// The templates of one rule, by their text.
+/// The templates of one rule or binding, by their text.
 #[derive(Default)]
 pub struct Templates {
     parsed: HashMap<String, Template>,
@@ -23,8 +24,17 @@ pub struct Templates {
 impl Templates {
     /// Also gives the place of each template, where a fault may only be the template's doing.
     pub fn parse(rule: &api::Rule, at: &At) -> (Self, Vec<At>) {
+        Self::parse_by(|rewrite| rewrite_rule(rule, at, rewrite))
+    }
+
+    /// As [`Self::parse`], for something that is rendered throughout.
+    pub fn parse_all(spec: &impl Serialize, at: &At) -> (Self, Vec<At>) {
+        Self::parse_by(|rewrite| rewrite_all(spec, at, rewrite))
+    }
+
+    fn parse_by(walk: impl FnOnce(&mut Rewrite<'_>) -> Value) -> (Self, Vec<At>) {
         let (mut templates, mut places) = (Self::default(), Vec::new());
-        rewrite_rule(rule, at, &mut |text, at| {
+        walk(&mut |text, at| {
             places.push(at.clone());
             templates.parsed.extend(at.ok(Template::parse(text)).map(|it| (text.into(), it)));
             None
@@ -43,15 +53,39 @@ impl Templates {
         namespace: &NamespaceFacts,
         at: &At,
     ) -> Option<api::Rule> {
+        self.render_by(
+            |rewrite| rewrite_rule(rule, at, rewrite),
+            &Self::data(tenant, namespace),
+            at,
+        )
+    }
+
+    pub fn render_all<T>(&self, spec: &T, data: &Value, at: &At) -> Option<T>
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        self.render_by(|rewrite| rewrite_all(spec, at, rewrite), data, at)
+    }
+
+    /// What a template reads.
+    pub fn data(tenant: &Tenant, namespace: &NamespaceFacts) -> Value {
         let metadata = json!({
             "name": namespace.name, "uid": namespace.uid,
             "labels": namespace.labels, "annotations": namespace.annotations,
         });
         let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata});
-        let data = json!({"tenant": tenant, "namespace": namespace});
+        json!({"tenant": tenant, "namespace": namespace})
+    }
+
+    fn render_by<T: DeserializeOwned>(
+        &self,
+        walk: impl FnOnce(&mut Rewrite<'_>) -> Value,
+        data: &Value,
+        at: &At,
+    ) -> Option<T> {
         let mut is_whole = true;
-        let rendered = rewrite_rule(rule, at, &mut |text, at| {
-            let rendered = at.ok(self.parsed.get(text)?.render(&data, MissingKey::Error));
+        let rendered = walk(&mut |text, at| {
+            let rendered = at.ok(self.parsed.get(text)?.render(data, MissingKey::Error));
             is_whole &= rendered.is_some();
             rendered
         });
@@ -73,6 +107,12 @@ fn rewrite_rule(rule: &api::Rule, at: &At, rewrite: &mut Rewrite<'_>) -> Value {
         }
     }
     rule
+}
+
+fn rewrite_all(spec: &impl Serialize, at: &At, rewrite: &mut Rewrite<'_>) -> Value {
+    let mut value = json!(spec);
+    rewrite_value(&mut value, at, rewrite);
+    value
 }
 
 /// Each string is rendered alone, so what a namespace's labels hold can never add a field.

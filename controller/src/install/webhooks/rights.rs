@@ -25,7 +25,7 @@ use super::MANAGED_BY;
 use crate::{
     FIELD_MANAGER, apply_params,
     feed::State,
-    install::roles::{metadata, namespace_rules},
+    install::roles::{metadata, namespace_rules, prune},
 };
 
 pub const EDITOR: &str = "tenantgate:namespace-editor";
@@ -117,6 +117,8 @@ impl Grant {
                 roles.patch(name, &apply_params(), &Patch::Apply(role)).await?;
             }
         }
+
+        prune(client, RIGHT, &[provisioner, EDITOR]).await?;
 
         let role_ref = cluster_role_ref(provisioner);
         let subject = |principal: &Principal| {

@@ -32,6 +32,10 @@ pub enum Denial {
         "the configuration's protectedNamespaceRegex does not compile, so no name is allowed: {0}"
     )]
     BrokenPattern(String),
+    #[error(
+        "its ServiceAccounts would own a Tenant, so only an administrator may create it, or an owner of that Tenant who is not a promoted account"
+    )]
+    HomeOfOwners,
     #[error("Tenant {0:?} is cordoned")]
     Cordoned(String),
     #[error("Tenant {0:?} is being deleted")]
@@ -69,6 +73,12 @@ pub fn assign<'a>(
             return Err(Denial::Protected(pattern.as_str().into()));
         }
         _ => {}
+    }
+    // Whoever creates a namespace can act as any ServiceAccount in it.
+    if snapshot.exempts_accounts_of(name)
+        || snapshot.tenants_owned_from(name).any(|it| !it.is_owned_outright_by(user))
+    {
+        return Err(Denial::HomeOfOwners);
     }
     if tenant.is_terminating() {
         return Err(Denial::Terminating(tenant_name()));

@@ -58,8 +58,6 @@ pub fn configuration(configuration: &CapsuleConfiguration) -> Vec<Fault> {
 
 fn object_names(spec: &CapsuleConfigurationSpec, at: &At) {
     let CapsuleConfigurationSpec { rbac, overrides, events, .. } = spec;
-    fields::role_name(&rbac.deleter, &at.field("rbac.deleter"));
-    fields::role_name(&rbac.provisioner, &at.field("rbac.provisioner"));
     for (name, roles) in [
         ("rbac.administrationClusterRoles", &rbac.administration_cluster_roles),
         ("rbac.promotionClusterRoles", &rbac.promotion_cluster_roles),

@@ -2,7 +2,7 @@
 //! `tenantgate check` all ask here, so they agree.
 
 mod configuration;
-mod fields;
+pub(crate) mod fields;
 mod tenant;
 #[cfg(test)]
 mod tests;

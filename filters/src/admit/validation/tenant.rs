@@ -1,16 +1,19 @@
 //! The faults of a Tenant and of a TenantOwner. Options and rules report theirs as they compile, so
 //! only what no family compiles is checked here.
 
-use tenantgate_api::{Rule, Tenant, TenantOwner, names};
+use tenantgate_api::{Tenant, TenantOwner, names};
 
 use super::fields::{self, each};
-use crate::rules::{At, Fault, Policy};
+use crate::{
+    bindings::Grants,
+    rules::{At, Fault, Policy},
+};
 
 /// Leaves room for a dash and one character in the name of a namespace.
 const LONGEST_NAME: usize = 61;
 
 pub fn tenant(tenant: &Tenant) -> Vec<Fault> {
-    compiled_tenant(tenant, &Policy::compile(tenant))
+    compiled_tenant(tenant, &Policy::compile(tenant), &Grants::compile(&tenant.spec))
 }
 
 pub fn tenant_owner(owner: &TenantOwner) -> Vec<Fault> {
@@ -21,8 +24,8 @@ pub fn tenant_owner(owner: &TenantOwner) -> Vec<Fault> {
     At::collect(check).1
 }
 
-/// As [`tenant`], for one whose policy is at hand.
-pub(crate) fn compiled_tenant(tenant: &Tenant, policy: &Policy) -> Vec<Fault> {
+/// As [`tenant`], for one whose policy and grants are at hand.
+pub(crate) fn compiled_tenant(tenant: &Tenant, policy: &Policy, grants: &Grants) -> Vec<Fault> {
     let ((), mut faults) = At::collect(|root| {
         let (spec, at) = (&tenant.spec, root.field("spec"));
         tenant.metadata.name.iter().for_each(|it| name(it, &root.field("metadata.name")));
@@ -34,10 +37,8 @@ pub(crate) fn compiled_tenant(tenant: &Tenant, policy: &Policy) -> Vec<Fault> {
         if let Some(permissions) = &spec.permissions {
             each(&permissions.match_owners, &at.field("permissions.matchOwners"), fields::selector);
         }
-        each(&spec.additional_role_bindings, &at.field("additionalRoleBindings"), fields::binding);
-        each(&spec.rules, &at.field("rules"), permissions);
     });
-    faults.extend(policy.faults().cloned());
+    faults.extend(grants.faults.iter().chain(policy.faults()).cloned());
     faults
 }
 
@@ -48,13 +49,4 @@ fn name(name: &str, at: &At) {
              {LONGEST_NAME} lower-case letters, digits and inner dashes"
         ));
     }
-}
-
-fn permissions(rule: &Rule, at: &At) {
-    let Some(permissions) = &rule.permissions else { return };
-    each(&permissions.bindings, &at.field("permissions.bindings"), fields::binding);
-    each(&permissions.promotions, &at.field("permissions.promotions"), |promotion, at| {
-        fields::role_names(&promotion.cluster_roles, &at.field("clusterRoles"));
-        promotion.selector.iter().for_each(|it| fields::selector(it, &at.field("selector")));
-    });
 }

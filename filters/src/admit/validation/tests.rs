@@ -117,7 +117,7 @@ fn each_fault_of_the_configuration_has_its_path() {
             ),
             (
                 json!({"events": {"namespace": "a.b"}, "rbac": {"deleter": ""}}),
-                &["spec.rbac.deleter", "spec.events.namespace"],
+                &["spec.events.namespace", "spec.rbac.deleter"],
             ),
             (hook("path", json!("/generic/cordoning")), &[]),
             (

@@ -40,7 +40,10 @@ impl Attempt<'_> {
         if let Some(stored) = &stored {
             self.keep_membership(stored)?;
         }
-        if write.standing != Standing::TenantUser {
+        let (user, snapshot) = (write.caller.user(), &write.state.snapshot);
+        // They own every Tenant, and are lent what an owner is: nothing on a namespace of none.
+        let is_administrator = snapshot.settings().administrators.name(user);
+        if write.standing != Standing::TenantUser && !is_administrator {
             return self.run().await;
         }
         if stored.is_none()
@@ -49,9 +52,8 @@ impl Attempt<'_> {
         {
             return self.create().await;
         }
-        let (user, snapshot) = (write.caller.user(), &write.state.snapshot);
         let namespace = stored.as_ref().map(NamespaceFacts::from);
-        if Reach::of(user, namespace.as_ref(), snapshot) == Reach::Closed {
+        if !is_administrator && Reach::of(user, namespace.as_ref(), snapshot) == Reach::Closed {
             return Err(Refusal::as_rbac(user, write.info.verb, &write.resource).into());
         }
         // An owner may edit their namespace. Anyone else needs that right from RBAC.

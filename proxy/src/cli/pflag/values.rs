@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+pub use tenantgate_api::duration::parse as duration;
+
 /// `strconv.ParseBool`.
 pub fn boolean(text: &str) -> Result<bool, &'static str> {
     match text {
@@ -39,18 +41,6 @@ pub fn list(text: &str) -> Result<Vec<String>, &'static str> {
         _ => Ok(field.to_owned()),
     };
     if text.is_empty() { Ok(Vec::new()) } else { text.split(is_separator).map(item).collect() }
-}
-
-/// `time.ParseDuration`. A negative one counts as zero.
-pub fn duration(text: &str) -> Result<Duration, &'static str> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    // kube's parser takes more than Go's: nothing at all, several signs, a closing 0.
-    let well_formed = unsigned == "0"
-        || !unsigned.starts_with(['+', '-']) && unsigned.ends_with(char::is_alphabetic);
-    let parsed = unsigned.parse::<kube::core::Duration>().ok().filter(|_| well_formed);
-    let parsed = parsed.map(Duration::from).filter(|it| i64::try_from(it.as_nanos()).is_ok());
-    let length = parsed.ok_or("expected a duration such as 500ms, 30s or 1h30m")?;
-    Ok(if text.starts_with('-') { Duration::ZERO } else { length })
 }
 
 pub fn positive_duration(text: &str) -> Result<Duration, &'static str> {
