@@ -23,6 +23,7 @@ tables! {
     metadata_options,
     metadata_rules,
     namespaces,
+    promotion,
     services,
     validation,
     volumes,

@@ -15,6 +15,7 @@ mod launcher;
 mod limits;
 mod namespaces;
 mod outage;
+mod permissions;
 mod replicas;
 mod serving;
 mod shared;
