@@ -77,10 +77,10 @@ fn newer_rule_fields_are_kept_and_named() {
         "mutate": [{"action": "merge"}],
         "enforce": {
             "action": "allow",
-            "devices": {},
+            "teleports": {},
             "ingress": {"types": ["HTTPRoute"], "classes": []},
             "services": {"types": ["ClusterIP"], "externalIPs": {}},
-            "workloads": {"targets": ["pod/volumes"], "placement": {}},
+            "workloads": {"targets": ["pod/volumes"], "moods": {}},
         },
     });
     let rule: Rule = from_value(manifest.clone()).unwrap();
@@ -88,10 +88,10 @@ fn newer_rule_fields_are_kept_and_named() {
         rule.unknown_fields(),
         [
             "mutate",
-            "enforce.devices",
+            "enforce.teleports",
             "enforce.ingress.classes",
             "enforce.services.externalIPs",
-            "enforce.workloads.placement",
+            "enforce.workloads.moods",
         ]
     );
     assert_eq!(to_value(rule).unwrap(), manifest);

@@ -3,8 +3,12 @@
 //! Capsule keeps adding rule families. The objects that it adds them to keep unknown fields, in the
 //! schema and in an `unknown` map, so that a policy we do not enforce is reported instead of pruned.
 
+mod devices;
 mod enforce;
 mod network;
+mod open;
+mod placement;
+mod profiles;
 mod workloads;
 
 use std::collections::BTreeMap;
@@ -14,6 +18,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::{devices::*, open::*, placement::*, profiles::*};
 pub use self::{enforce::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;
 
@@ -39,7 +44,8 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// The paths, from the rule, of the stored fields that this crate has no type for.
+    /// The paths, from the rule, of the stored fields that this crate has no type for. Those
+    /// of an [`Open`] object are left to whoever reads it.
     pub fn unknown_fields(&self) -> Vec<String> {
         let mut objects = vec![("", &self.unknown)];
         if let Some(Enforcement { unknown, ingress, services, workloads, .. }) = &self.enforce {

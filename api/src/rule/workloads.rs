@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Matcher;
+use crate::{Matcher, Open, PlacementRule, SecurityRule};
 
 /// Properties of a Pod to match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -22,9 +22,15 @@ pub struct WorkloadRule {
     /// Quality-of-service classes to match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub qos_classes: Vec<String>,
-    /// Scheduler names to match.
+    /// Deprecated: use placement.schedulers, to which these are added.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub schedulers: Vec<Matcher>,
+    /// Scheduling settings to match.
+    #[serde(default, skip_serializing_if = "Open::is_empty")]
+    pub placement: Open<PlacementRule>,
+    /// Seccomp and AppArmor profiles to match.
+    #[serde(default, skip_serializing_if = "Open::is_empty")]
+    pub security: Open<SecurityRule>,
     /// Fields that this crate has no type for.
     #[serde(flatten)]
     pub unknown: BTreeMap<String, Value>,

@@ -2,11 +2,15 @@
 //! them; the proxy and `tenantgate check` fill them in here.
 
 mod pod;
+mod scheduling;
 
 use serde_json::Value;
 use tenantgate_api::WorkloadKind;
 
-pub use self::pod::fill_in_requests;
+pub use self::{
+    pod::fill_in_requests,
+    scheduling::{fill_in_daemon, fill_in_tolerations},
+};
 use super::fields::{map_mut, text};
 use crate::{labels, request::Resource};
 

@@ -3,6 +3,7 @@
 
 pub mod classes;
 pub mod defaults;
+pub mod devices;
 mod engine;
 mod forecast;
 pub mod hostnames;
@@ -24,6 +25,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &hostnames::INGRESSES,
     &hostnames::GATEWAYS,
     &validation::TENANTS,
+    &workloads::Deprecation,
     &validation::TENANT_OWNERS,
     &validation::CONFIGURATIONS,
     &metadata::NamespaceMetadata,
@@ -39,6 +41,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &classes::INGRESS,
     &classes::GATEWAY,
     &classes::DEVICE,
+    &devices::DeviceRules,
     &volumes::Volumes,
     &workloads::Workloads,
     &forecast::Forecast,

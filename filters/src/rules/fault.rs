@@ -2,6 +2,8 @@
 
 use std::{cell::RefCell, fmt, rc::Rc};
 
+use tenantgate_api::Open;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     path: Vec<Step>,
@@ -66,6 +68,19 @@ impl At {
             .enumerate()
             .filter_map(|(index, item)| compile(item, &self.index(index)))
             .collect()
+    }
+
+    /// What is known of the object that is here. Each of its other fields is a fault.
+    pub fn known<'a, T>(&self, object: &'a Open<T>) -> &'a T {
+        self.unknown(object.unknown.keys());
+        &object.known
+    }
+
+    /// A fault for each of these fields of the object that is here.
+    pub fn unknown(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) {
+        for path in paths {
+            self.field(path.as_ref()).fault("is not a field that this version enforces");
+        }
     }
 
     /// A fault if the list that is here has more than `most` items.

@@ -163,9 +163,7 @@ impl Entry {
             let selector = spec.namespace_selector.as_ref().map(Selector::try_from).transpose();
             // A selector that is not valid selects every namespace, where the rule is then broken.
             let selector = at.field("namespaceSelector").ok(selector).flatten().unwrap_or_default();
-            for path in spec.unknown_fields() {
-                at.field(&path).fault("is not a field that this version enforces");
-            }
+            at.unknown(spec.unknown_fields());
             let (templates, places) = Templates::parse(spec, &at);
             (selector, templates, places)
         });

@@ -22,6 +22,7 @@ pub struct Rule {
     pub action: Action,
     /// They gate everything under `enforce`.
     pub conditions: Conditions,
+    pub device_classes: Vec<ClassMatcher>,
     pub workloads: Option<workloads::Policy>,
     pub services: Option<ServiceRule>,
     pub hostnames: Option<HostnameRule>,
@@ -42,6 +43,7 @@ impl Rule {
             audience: at.field("audience").each(&spec.audience, Audience::compile),
             action: enforce.action,
             conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
+            device_classes: ClassMatcher::compile_all(enforce, &at_enforce),
             workloads: workloads::Policy::compile(enforce, &at_enforce),
             services: ServiceRule::compile(enforce, &at_enforce),
             hostnames: HostnameRule::compile(enforce, &at_enforce),

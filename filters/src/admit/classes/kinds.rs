@@ -11,7 +11,7 @@ pub struct ClassKind {
     pub(super) option: &'static str,
     pub(super) read_option: fn(&TenantSpec) -> Option<ClassOption<'_>>,
     /// The group and kinds of the objects that name such a class.
-    pub(super) users: (&'static str, &'static [&'static str]),
+    pub users: (&'static str, &'static [&'static str]),
     /// Where they name it; `[]` stands for each item of a list. A default goes into the first.
     pub(super) fields: &'static [&'static str],
     /// An older way to name it, which controllers still honour.
@@ -26,8 +26,8 @@ pub struct ClassKind {
     pub(super) cluster_default: &'static [&'static str],
     /// Whether the Tenant's default may be used without being allowed in another way.
     pub(super) default_is_allowed: bool,
-    pub(super) validating_hook: &'static str,
-    pub(super) forbidden: &'static str,
+    pub validating_hook: &'static str,
+    pub forbidden: &'static str,
     /// The Event reason for an object without a class, where one is required.
     pub(super) missing: Option<&'static str>,
 }

@@ -20,9 +20,9 @@ use super::{
 };
 
 /// A place where an object names a class.
-struct Choice<'a> {
-    field: String,
-    name: &'a str,
+pub(super) struct Choice<'a> {
+    pub field: String,
+    pub name: &'a str,
 }
 
 impl Family for ClassKind {
@@ -111,7 +111,7 @@ impl ClassKind {
                 })
     }
 
-    fn look_up<'a>(&self, context: &Context<'a>, name: &str) -> Found<'a> {
+    pub(super) fn look_up<'a>(&self, context: &Context<'a>, name: &str) -> Found<'a> {
         // A cluster that serves claims only in a beta version serves their classes only there.
         let written = context.write.resource;
         let version = if written.group == self.group { written.version.as_str() } else { "v1" };
@@ -125,7 +125,7 @@ impl ClassKind {
     }
 
     /// Field and annotation both count, since controllers differ on which one wins.
-    fn choices<'a>(&self, object: &'a Value) -> Vec<Choice<'a>> {
+    pub(super) fn choices<'a>(&self, object: &'a Value) -> Vec<Choice<'a>> {
         let mut choices: Vec<_> = self.fields.iter().flat_map(|it| follow(object, it)).collect();
         choices.retain(|choice| self.empty_is_a_choice || !choice.name.is_empty());
         choices.extend(self.annotation.and_then(|key| {

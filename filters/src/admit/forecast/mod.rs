@@ -80,9 +80,13 @@ fn rehearse(context: &Context<'_>, controller: &Controller, child: &mut Value) -
         name: None,
         subresource: None,
     };
+    if controller.parent == WorkloadKind::DaemonSet {
+        defaults::fill_in_daemon(child);
+    }
     defaults::fill_in(&resource, target.kind, child);
     if controller.child == WorkloadKind::Pod {
         limit_ranges::fill_in(context, child);
+        defaults::fill_in_tolerations(child);
     }
     let user = controller.user();
     let write = Write {
@@ -100,6 +104,8 @@ fn rehearse(context: &Context<'_>, controller: &Controller, child: &mut Value) -
     inspections.retain(|it| it.coverage.effort == Effort::Verdict);
     let engine = Engine { write: &write, inspections: &inspections, ..context.engine() };
     let mutated = engine.mutate(child);
+    // A mutation may have removed them.
+    defaults::fill_in_tolerations(child);
     if mutated.is_refused() { mutated } else { engine.validate(Some(child)) }
 }
 

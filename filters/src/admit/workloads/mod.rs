@@ -1,9 +1,12 @@
 //! The family for Pods and the controllers that make them: `enforce.workloads`, and the options
 //! `containerRegistries` and `imagePullPolicies`.
 
+mod deprecation;
 pub mod image;
 mod options;
+mod placement;
 mod policy;
+mod profiles;
 pub mod qos;
 mod registries;
 mod targets;
@@ -16,6 +19,7 @@ use serde_json::Value;
 use tenantgate_api::{self as api, Action, Tenant, WorkloadKind};
 
 pub use self::{
+    deprecation::Deprecation,
     options::ImageOptions,
     policy::Policy,
     targets::Targets,
@@ -56,7 +60,7 @@ impl Family for Workloads {
         }
         let rules = context.enforcing(object, findings, |rule| {
             let is_in_reach = |policy: &&Policy| match policy.kinds.as_slice() {
-                [] => policy.targets.select_kind(kind),
+                [] => policy.judges_content(kind, write.subresource()),
                 _ if !write.subresource().is_empty() => false,
                 kinds => rule.action == Action::Allow || kinds.contains(&kind),
             };
@@ -66,6 +70,8 @@ impl Family for Workloads {
         registries::check(&rules, &workload, findings);
         qos::check(&rules, &workload, findings);
         check_scheduler(&rules, &workload, findings);
+        placement::check(&rules, &workload, write, findings);
+        profiles::check(&rules, &workload, write.subresource(), findings);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A rule's `enforce.workloads`, compiled.
 
-use tenantgate_api::{Action, Enforcement, WorkloadKind, WorkloadRule};
+use tenantgate_api::{Action, Enforcement, PodPart, WorkloadKind, WorkloadRule};
 
-use super::{Targets, qos, registries::Registry};
+use super::{Targets, placement::Placement, profiles::Profiles, qos, registries::Registry};
 use crate::rules::{At, Matcher};
 
 pub struct Policy {
@@ -12,6 +12,8 @@ pub struct Policy {
     pub(super) registries: Vec<Registry>,
     pub(super) qos_classes: Vec<&'static str>,
     pub(super) schedulers: Vec<Matcher>,
+    pub(super) placement: Placement,
+    pub(super) profiles: Profiles,
 }
 
 impl Policy {
@@ -20,13 +22,35 @@ impl Policy {
         let (spec, at) = (asking(enforce)?, at.field("workloads"));
         let targets = Targets::new(&spec.targets);
         let registry = |entry, at: &At| Registry::compile(entry, enforce.action, at);
+        let mut schedulers = at.field("schedulers").each(&spec.schedulers, Matcher::compile);
+        let newer = &spec.placement.known.schedulers;
+        let scheduler = |entry, at: &At| Matcher::compile(at.known(entry), at);
+        schedulers.extend(at.field("placement.schedulers").each(newer, scheduler));
         Some(Self {
             kinds: if has_only_targets(spec) { targets.kinds() } else { Vec::new() },
             targets,
             registries: at.field("registries").each(&spec.registries, registry),
             qos_classes: one_of_each(&qos::CLASSES, &spec.qos_classes, &at.field("qosClasses")),
-            schedulers: at.field("schedulers").each(&spec.schedulers, Matcher::compile),
+            schedulers,
+            placement: Placement::compile(&spec.placement, &at.field("placement")),
+            profiles: Profiles::compile(&spec.security, &at.field("security")),
         })
+    }
+
+    /// Whether anything in such a write is judged. If not, the conditions must not run: one that
+    /// failed would refuse the write.
+    pub(super) fn judges_content(&self, kind: WorkloadKind, subresource: &str) -> bool {
+        let Self { targets, registries, qos_classes, schedulers, placement, profiles, kinds: _ } =
+            self;
+        let selects_any = |parts: &[PodPart]| parts.iter().any(|it| targets.select_part(kind, *it));
+        let has_profiles = selects_any(&PodPart::CONTAINERS) || targets.select_pod_default(kind);
+        [
+            targets.select_kind(kind) && !(qos_classes.is_empty() && schedulers.is_empty()),
+            selects_any(&PodPart::ALL) && !registries.is_empty(),
+            targets.select_pod_level(kind) && placement.judges(subresource),
+            has_profiles && profiles.judges(subresource),
+        ]
+        .contains(&true)
     }
 }
 

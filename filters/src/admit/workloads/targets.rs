@@ -31,6 +31,11 @@ impl Targets {
             || (kind != WorkloadKind::Pod && self.select_pod_level(kind))
     }
 
+    /// The profile that a Pod's containers inherit, as a value of its own. Only a bare `pod` does.
+    pub fn select_pod_default(&self, kind: WorkloadKind) -> bool {
+        kind == WorkloadKind::Pod && self.0.contains(&WorkloadTarget { kind, part: None })
+    }
+
     fn is_default_for(&self, kind: WorkloadKind) -> bool {
         self.0.is_empty() && kind == WorkloadKind::Pod
     }

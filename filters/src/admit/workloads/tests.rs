@@ -4,11 +4,11 @@ use tenantgate_api::WorkloadKind;
 use super::image;
 use crate::fixtures::{Cluster, Trial};
 
-fn rule(action: &str, workloads: Value) -> Value {
+pub(super) fn rule(action: &str, workloads: Value) -> Value {
     json!({"enforce": {"action": action, "workloads": workloads}})
 }
 
-fn workload(kind: WorkloadKind, spec: Value) -> Value {
+pub(super) fn workload(kind: WorkloadKind, spec: Value) -> Value {
     let spec = match kind {
         WorkloadKind::Pod => spec,
         WorkloadKind::CronJob => json!({"jobTemplate": {"spec": {"template": {"spec": spec}}}}),
@@ -31,7 +31,7 @@ fn with_every_part(image: &str) -> Value {
     })
 }
 
-fn refused_fields(trial: Trial<'_>) -> Vec<String> {
+pub(super) fn refused_fields(trial: Trial<'_>) -> Vec<String> {
     trial.run().1.violations.into_iter().map(|violation| violation.field).collect()
 }
 
