@@ -6,7 +6,10 @@ use tenantgate_api::{self as api, Action};
 
 use super::{At, audience::Audience};
 use crate::{
-    admit::{hostnames::HostnameRule, metadata::MetadataPolicy, services::ServiceRule, workloads},
+    admit::{
+        devices::ClassMatcher, hostnames::HostnameRule, metadata::MetadataPolicy,
+        services::ServiceRule, workloads,
+    },
     cel::Expression,
 };
 

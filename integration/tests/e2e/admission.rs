@@ -5,6 +5,7 @@ mod case;
 mod door;
 mod node_ports;
 mod pod_defaults;
+mod scheduling_defaults;
 mod table;
 
 /// A test for each file of cases.
@@ -19,10 +20,13 @@ macro_rules! tables {
 
 tables! {
     classes,
+    device_rules,
     hostnames,
     metadata_options,
     metadata_rules,
     namespaces,
+    placement,
+    profiles,
     services,
     validation,
     volumes,

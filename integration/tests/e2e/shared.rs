@@ -20,6 +20,7 @@ pub fn control_plane() -> &'static ControlPlane {
         users
             .fold(ControlPlane::builder(), |all, user| all.token_user(&user, &[TENANT_GROUP]))
             .token_user(WRITERS_CLAIMANT, &["system:tenantgate:namespace-writers"])
+            .api_server_flag(BETA_DEVICE_APIS)
             .start()
     });
     started(&SHARED)
@@ -33,7 +34,7 @@ pub fn gate() -> &'static Gate {
 /// A second control plane, whose gate has its webhook registered.
 pub fn with_webhook() -> (&'static ControlPlane, &'static Gate) {
     static SHARED: LazyLock<Result<(ControlPlane, Gate)>> = LazyLock::new(|| {
-        let control_plane = ControlPlane::start()?;
+        let control_plane = ControlPlane::builder().api_server_flag(BETA_DEVICE_APIS).start()?;
         let gate = gate_builder().webhook().start(&control_plane)?;
         wait_for_webhook(&control_plane);
         Ok((control_plane, gate))
@@ -69,6 +70,8 @@ pub fn token_user() -> (String, Credential) {
 }
 
 const TOKEN_USERS: usize = 1000;
+const BETA_DEVICE_APIS: &str =
+    "--runtime-config=resource.k8s.io/v1beta1=true,resource.k8s.io/v1beta2=true";
 
 fn token_user_name(number: usize) -> String {
     format!("token-user-{number:03}")

@@ -95,3 +95,22 @@ fn a_definition_that_admission_would_refuse_is_refused_with_its_field() {
         assert!(code == 1 && refusals.contains(field), "{report}");
     }
 }
+
+#[test]
+fn the_tolerations_that_a_cluster_would_add_are_judged() {
+    let spec = json!({"containers": [{"name": "c", "image": "web"}]});
+    let pod = object("v1", "Pod", json!({"name": "web"}), spec.clone());
+    let daemons = json!({"template": {"spec": spec}});
+    let daemons = object("apps/v1", "DaemonSet", json!({"name": "agent"}), daemons);
+    let table = [("unreachable", &pod, 1), ("pressure", &pod, 0), ("pressure", &daemons, 1)];
+    for (key, workload, expected) in table {
+        let denied = json!({"placement": {"tolerations": [{"key": {"exp": key}}]}});
+        let spec = json!({
+            "owners": [{"kind": "User", "name": "lab-owner"}],
+            "rules": [{"enforce": {"workloads": denied}}],
+        });
+        let tenant = object("capsule.clastix.io/v1beta2", "Tenant", json!({"name": "lab"}), spec);
+        let (code, output) = check("-n lab-web", format!("{tenant}{workload}"));
+        assert_eq!((code, output.contains(key)), (expected, expected == 1), "{output}");
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 use tenantgate_filters::{
-    admit::{Effort, Engine, Findings, Lookup, Lookups, Operation, Write, inspections},
+    admit::{Effort, Engine, Findings, Lookup, Lookups, Operation, Write, defaults, inspections},
     user::User,
 };
 
@@ -45,7 +45,10 @@ impl Trial {
             let mut findings = engine.mutate(&mut object);
             if !findings.is_refused() {
                 let warnings = findings.warnings;
-                findings = engine.validate(Some(&object));
+                // On a copy, since they are no change of ours to report.
+                let mut stored = object.clone();
+                defaults::fill_in_tolerations(&mut stored);
+                findings = engine.validate(Some(&stored));
                 findings.warnings.splice(..0, warnings);
             }
             let mut wanted = lookups.take_unanswered();

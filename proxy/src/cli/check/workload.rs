@@ -41,6 +41,9 @@ pub fn offspring(sent: &Manifest, stored: &Value) -> Vec<(String, Manifest, User
         let object = json!({"apiVersion": "v1", "kind": kind, "metadata": metadata, "spec": spec});
         let mut made = Manifest::new(object, sent.place.clone()).ok()?;
         made.resource.namespace = sent.resource.namespace.clone();
+        if kind == "Pod" && sent.is("apps", "DaemonSet") {
+            defaults::fill_in_daemon(&mut made.object);
+        }
         defaults::fill_in(&made.resource, kind, &mut made.object);
         Some((path, made, controller.clone()))
     };
