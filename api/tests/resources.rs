@@ -74,7 +74,7 @@ fn class_names_selectors_and_default_share_one_object() {
 #[test]
 fn newer_rule_fields_are_kept_and_named() {
     let manifest = json!({
-        "mutate": [{"action": "merge"}],
+        "mutate": [{"action": "merge", "storage": {}, "workloads": {"placement": {"zone": "a"}}}],
         "enforce": {
             "action": "allow",
             "teleports": {},
@@ -87,11 +87,12 @@ fn newer_rule_fields_are_kept_and_named() {
     assert_eq!(
         rule.unknown_fields(),
         [
-            "mutate",
             "enforce.teleports",
             "enforce.ingress.classes",
             "enforce.services.externalIPs",
             "enforce.workloads.moods",
+            "mutate[0].storage",
+            "mutate[0].workloads.placement.zone",
         ]
     );
     assert_eq!(to_value(rule).unwrap(), manifest);

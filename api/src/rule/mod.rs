@@ -5,6 +5,7 @@
 
 mod devices;
 mod enforce;
+mod mutate;
 mod network;
 mod open;
 mod placement;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{devices::*, open::*, placement::*, profiles::*};
-pub use self::{enforce::*, network::*, workloads::*};
+pub use self::{enforce::*, mutate::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;
 
 /// A policy for some of a tenant's namespaces.
@@ -32,6 +33,10 @@ pub struct Rule {
     /// The subjects whose requests the rule covers; everyone if empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub audience: Vec<Audience>,
+    /// Changes to new objects, made in order before anything is enforced.
+    #[schemars(length(max = 64))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mutate: Vec<Mutation>,
     /// What the rule allows, denies or audits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enforce: Option<Enforcement>,
@@ -54,9 +59,13 @@ impl Rule {
             objects.extend(services.iter().map(|rule| ("enforce.services.", &rule.unknown)));
             objects.extend(workloads.iter().map(|rule| ("enforce.workloads.", &rule.unknown)));
         }
+        let in_mutations = self.mutate.iter().enumerate().flat_map(|(index, entry)| {
+            entry.unknown_fields().into_iter().map(move |path| format!("mutate[{index}].{path}"))
+        });
         objects
             .into_iter()
             .flat_map(|(path, fields)| fields.keys().map(move |name| format!("{path}{name}")))
+            .chain(in_mutations)
             .collect()
     }
 }

@@ -41,6 +41,8 @@ pub static FAMILIES: &[&dyn Family] = &[
     &classes::INGRESS,
     &classes::GATEWAY,
     &classes::DEVICE,
+    &crate::mutate::PodMutations,
+    &crate::mutate::DeviceMutations,
     &devices::DeviceRules,
     &volumes::Volumes,
     &workloads::Workloads,

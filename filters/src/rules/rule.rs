@@ -11,6 +11,7 @@ use crate::{
         services::ServiceRule, workloads,
     },
     cel::Expression,
+    mutate::Mutation,
 };
 
 const MOST_CONDITIONS: usize = 64;
@@ -22,6 +23,7 @@ pub struct Rule {
     /// The rule as written, with its templates rendered.
     pub spec: api::Rule,
     pub(crate) audience: Vec<Audience>,
+    pub mutations: Vec<Mutation>,
     pub action: Action,
     /// They gate everything under `enforce`.
     pub conditions: Conditions,
@@ -44,6 +46,7 @@ impl Rule {
         Self {
             source: at.path().into(),
             audience: at.field("audience").each(&spec.audience, Audience::compile),
+            mutations: Mutation::compile_all(&spec, at),
             action: enforce.action,
             conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
             device_classes: ClassMatcher::compile_all(enforce, &at_enforce),

@@ -6,6 +6,7 @@ mod namespace;
 mod node_ports;
 mod request;
 mod save;
+mod sketch;
 
 use std::sync::Arc;
 

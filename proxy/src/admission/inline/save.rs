@@ -14,6 +14,7 @@ use tenantgate_filters::{
 use super::{
     Inline, Intercepted,
     request::{Head, add_warnings, object_in},
+    sketch,
 };
 use crate::{
     admission::judge::Case,
@@ -193,11 +194,24 @@ impl Attempt<'_> {
     async fn trial_of_patch(&mut self) -> Result<Value, Stop> {
         let first = self.trial().await;
         let is_invalid = matches!(&first, Err(Stop::Answered(it)) if it.status() == StatusCode::UNPROCESSABLE_ENTITY);
-        let Some(sent) = self.sent().filter(|_| is_invalid) else { return first };
-        let mut creation = self.write.case(Operation::Create, None, true);
-        let (created, _) = self.door.judge.mutate(&mut creation, &sent).await?;
-        self.content = self.content.amended(&sent, &created)?;
+        let Some(sent) = is_invalid.then(|| self.sent().or_else(|| self.sketch())).flatten() else {
+            return first;
+        };
+        let mut case = match self.content.is_apply() && self.case.resource.subresource.is_none() {
+            true => self.write.case(Operation::Create, None, true),
+            false => self.write.case(self.case.operation, self.case.old.clone(), true),
+        };
+        let (mutated, _) = self.door.judge.mutate(&mut case, &sent).await?;
+        match self.content.amended(&sent, &mutated) {
+            Ok(amended) if mutated != sent => self.content = amended,
+            _ => return first,
+        }
         self.trial().await.or(first)
+    }
+
+    fn sketch(&self) -> Option<Value> {
+        let patch = serde_json::from_slice(&self.content.encode()).ok().filter(Value::is_object)?;
+        Some(sketch::patched(self.case.old.as_ref()?, &patch))
     }
 
     async fn trial(&self) -> Result<Value, Stop> {
