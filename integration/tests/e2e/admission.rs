@@ -3,6 +3,7 @@
 mod binder;
 mod case;
 mod door;
+mod mutated_pods;
 mod node_ports;
 mod pod_defaults;
 mod scheduling_defaults;
@@ -24,6 +25,7 @@ tables! {
     hostnames,
     metadata_options,
     metadata_rules,
+    mutations,
     namespaces,
     placement,
     profiles,

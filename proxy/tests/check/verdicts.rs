@@ -112,5 +112,16 @@ fn the_tolerations_that_a_cluster_would_add_are_judged() {
         let tenant = object("capsule.clastix.io/v1beta2", "Tenant", json!({"name": "lab"}), spec);
         let (code, output) = check("-n lab-web", format!("{tenant}{workload}"));
         assert_eq!((code, output.contains(key)), (expected, expected == 1), "{output}");
+fn what_a_mutation_rule_would_set_is_shown() {
+    let spec = json!({"containers": [{"name": "app", "image": "images.example/web:1"}]});
+    let pod = object("v1", "Pod", json!({"name": "web"}), spec);
+    let (code, output) = check("-f ../../../examples/hardened.yaml -n vault-web", pod);
+    let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(code, 0, "{output}");
+    for change in [
+        "spec.hostUsers is set to false",
+        r#"spec.schedulerName changes from "default-scheduler" to "bin-packer""#,
+    ] {
+        assert!(words.contains(change), "{output}");
     }
 }

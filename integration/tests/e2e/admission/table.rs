@@ -163,7 +163,7 @@ fn holds(actual: &Value, expected: &Value) -> bool {
     }
 }
 
-fn comparable(value: &Value) -> Value {
+pub fn comparable(value: &Value) -> Value {
     let is_token_volume =
         |item: &&Value| item["name"].as_str().is_some_and(|it| it.starts_with("kube-api-access-"));
     match value {

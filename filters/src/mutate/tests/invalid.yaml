@@ -1,0 +1,72 @@
+# An entry, and the start of its only fault.
+- [{}, "workloads: sets no property"]
+- [{workloads: {targets: [pod]}}, "workloads: sets no property"]
+- [{workloads: {placement: {}, security: {}, registries: {}}}, "workloads: sets no property"]
+- [{workloads: {placement: {scheduler: null}}, conditions: [{expression: "{{ true }}"}]}, "workloads: sets no property"]
+- [{devices: {}}, "devices: sets no property"]
+- [{devices: {class: null}}, "devices: sets no property"]
+- [{devices: {class: ""}}, "devices.class:"]
+- [{devices: {class: Big_Card}}, "devices.class:"]
+- [{action: replace, devices: {class: "{{ .tenant.metadata.name }}"}}, "action: must be merge"]
+- [{devices: {class: "{{ .open"}}, "devices.class:"]
+- [{devices: {class: a}, conditions: [{expression: "oldObject == null"}]}, "conditions[0].expression:"]
+
+- [{storage: {}}, "storage: is not a field"]
+- [{devices: {klass: a}}, "devices.klass: is not a field"]
+- [{workloads: {classes: {}}}, "workloads.classes: is not a field"]
+- [{workloads: {security: {runAsUser: 1}}}, "workloads.security.runAsUser: is not a field"]
+- [{workloads: {registries: {mirror: a}}}, "workloads.registries.mirror: is not a field"]
+- [{workloads: {placement: {tolerations: [{key: a, efect: b}]}}}, "workloads.placement.tolerations[0].efect: is not a field"]
+
+- [{workloads: {targets: [deployment], registries: &pull {imagePullPolicy: Never}}}, "workloads.targets[0]:"]
+- [{workloads: {targets: [pod, job/containers], registries: *pull}}, "workloads.targets[1]:"]
+- [{workloads: {targets: [pod/volumes], registries: *pull}}, "workloads.targets[0]:"]
+- [{workloads: {targets: [pod/containers], placement: {scheduler: a}}}, &whole "workloads.targets: must include pod"]
+- [{workloads: {targets: [pod/initcontainers], placement: {nodeSelector: {}}}}, *whole]
+- [{workloads: {targets: [pod/ephemeralcontainers], placement: {tolerations: []}}}, *whole]
+- [{workloads: {targets: [pod/containers], placement: {topologySpreadConstraints: []}}}, *whole]
+- [{workloads: {targets: [pod/containers], placement: {affinity: {}}}}, *whole]
+- [{workloads: {targets: [pod/containers], security: {hostUsers: false}}}, *whole]
+- [{workloads: {targets: [pod/initcontainers], security: {seccompProfile: {type: Unconfined}}}}, *whole]
+- [{workloads: {targets: [pod/ephemeralcontainers], security: {appArmorProfile: {type: Unconfined}}}}, *whole]
+- [{action: replace, workloads: {targets: [pod/containers], registries: {imagePullSecrets: []}}}, *whole]
+
+- [{workloads: {placement: {scheduler: ""}}}, "workloads.placement.scheduler:"]
+- [{workloads: {placement: {scheduler: "  "}}}, "workloads.placement.scheduler:"]
+- [{workloads: {placement: {nodeSelector: {"a b": c}}}}, 'workloads.placement.nodeSelector["a b"]:']
+- [{workloads: {placement: {nodeSelector: {a: "b c"}}}}, 'workloads.placement.nodeSelector["a"]:']
+- [{workloads: {placement: {tolerations: [{value: a}]}}}, "workloads.placement.tolerations[0].operator:"]
+- [{workloads: {placement: {tolerations: [{operator: Exists, value: a}]}}}, "workloads.placement.tolerations[0].value:"]
+- [{workloads: {placement: {tolerations: [{key: a, tolerationSeconds: 1}]}}}, "workloads.placement.tolerations[0].effect:"]
+- [{workloads: {placement: {topologySpreadConstraints: [{topologyKey: a, whenUnsatisfiable: DoNotSchedule, maxSkew: 0}]}}}, "workloads.placement.topologySpreadConstraints[0].maxSkew:"]
+- [{workloads: {placement: {topologySpreadConstraints: [{topologyKey: a, maxSkew: 1}]}}}, "workloads.placement.topologySpreadConstraints[0].whenUnsatisfiable: is required"]
+- [{workloads: {placement: {topologySpreadConstraints: [{topologyKey: a, whenUnsatisfiable: ScheduleAnyway, maxSkew: 1, minDomains: 2}]}}}, "workloads.placement.topologySpreadConstraints[0].minDomains:"]
+- [{workloads: {placement: {topologySpreadConstraints: [&spread {topologyKey: a, whenUnsatisfiable: DoNotSchedule, maxSkew: 1}, *spread]}}}, "workloads.placement.topologySpreadConstraints[1]: repeats"]
+- - workloads: {placement: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: []}}}}}
+  - workloads.placement.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+- - workloads: {placement: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 101, preference: {}}]}}}}
+  - workloads.placement.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[0].weight
+- - workloads: {placement: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: a, operator: Gt, values: [b]}]}}]}}}}
+  - workloads.placement.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[0].preference.matchExpressions[0].values
+- - workloads: {placement: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, matchLabelKeys: [b]}]}}}}
+  - workloads.placement.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].labelSelector
+- - workloads: {placement: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, labelSelector: {matchExpressions: [{key: a, operator: In}]}}]}}}}
+  - workloads.placement.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].labelSelector
+
+- [{workloads: {security: {seccompProfile: {}}}}, "workloads.security.seccompProfile.type: is required"]
+- [{workloads: {security: {seccompProfile: {type: Strict}}}}, "workloads.security.seccompProfile.type:"]
+- [{workloads: {security: {seccompProfile: {type: RuntimeDefault, localhostProfile: a}}}}, "workloads.security.seccompProfile.type:"]
+- [{workloads: {security: {seccompProfile: {type: Localhost}}}}, &path "workloads.security.seccompProfile.localhostProfile:"]
+- [{workloads: {security: {seccompProfile: {type: Localhost, localhostProfile: ""}}}}, *path]
+- [{workloads: {security: {seccompProfile: {type: Localhost, localhostProfile: /a}}}}, *path]
+- [{workloads: {security: {seccompProfile: {type: Localhost, localhostProfile: a/../b}}}}, *path]
+- [{workloads: {security: {appArmorProfile: {type: Unconfined, localhostProfile: a}}}}, "workloads.security.appArmorProfile.type:"]
+- [{workloads: {security: {appArmorProfile: {type: Localhost}}}}, &name "workloads.security.appArmorProfile.localhostProfile:"]
+- [{workloads: {security: {appArmorProfile: {type: Localhost, localhostProfile: " a"}}}}, *name]
+
+- [{workloads: {registries: {imagePullPolicy: ""}}}, "workloads.registries.imagePullPolicy:"]
+- [{workloads: {registries: {imagePullPolicy: always}}}, "workloads.registries.imagePullPolicy:"]
+- [{workloads: {registries: {imagePullSecrets: [{}]}}}, "workloads.registries.imagePullSecrets[0].name: is required"]
+- [{workloads: {registries: {imagePullSecrets: [{name: A}]}}}, "workloads.registries.imagePullSecrets[0].name:"]
+- [{workloads: &twice {registries: {imagePullSecrets: [{name: a}, {name: a}]}}}, &repeat "workloads.registries.imagePullSecrets[1]: repeats"]
+- [{action: replace, workloads: *twice}, *repeat]
