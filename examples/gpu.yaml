@@ -25,3 +25,8 @@ spec:
             placement:
               tolerations:
                 - {key: nodes.example/gpu, operator: Exists, effect: NoSchedule}
+      enforce:
+        action: allow
+        devices:
+          classes:
+            - exact: [gpu-whole, gpu-slice]

@@ -49,3 +49,9 @@ spec:
           registries:
             - exact: [images.example]
               policy: [Always]
+          # Merge keeps a profile that a Pod or container brings, so a weaker one must be refused.
+          security:
+            seccompProfiles:
+              - types: [RuntimeDefault]
+            appArmorProfiles:
+              - types: [RuntimeDefault]

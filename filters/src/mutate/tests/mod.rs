@@ -1,5 +1,6 @@
 //! The tables are YAML files beside this one, since their rows are rules and Pods.
 
+mod examples;
 mod properties;
 mod updates;
 
