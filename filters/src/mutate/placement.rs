@@ -16,8 +16,9 @@ pub static SCHEDULER: Property = Property {
 
 pub static NODE_SELECTOR: Property = Property {
     merge: merge_labels,
-    // While the Pod has a scheduling gate.
-    may_change: |old, new| old.as_object().into_iter().flatten().all(|(key, it)| new[key] == *it),
+    may_change: |old, new, is_gated| {
+        is_gated && old.as_object().into_iter().flatten().all(|(key, it)| new[key] == *it)
+    },
     ..Property::new("placement.nodeSelector", &["nodeSelector"], &Shape::Labels)
 };
 

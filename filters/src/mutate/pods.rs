@@ -92,13 +92,14 @@ fn keep_what_was_set(context: &Context<'_>, old: &Value, pod: &mut Value) {
     if pod["spec"] == *stored {
         return;
     }
+    let is_gated = !slice(&stored["schedulingGates"]).is_empty();
     let mut created = pod.clone();
     create(context, &mut created, &mut Findings::default());
     let (spec, created) = (&mut pod["spec"], &created["spec"]);
     for property in PROPERTIES.into_iter().filter(|it| is_supplied(context, it)) {
         let keep = |sent: &mut Value, created: &Value, stored: &Value| {
             if !property.agrees(sent, stored)
-                && !(property.may_change)(property.read(stored), property.read(sent))
+                && !(property.may_change)(property.read(stored), property.read(sent), is_gated)
                 && property.agrees(created, stored)
             {
                 property.write(sent, property.read(stored).clone());

@@ -30,8 +30,9 @@ pub struct Property {
     pub shape: &'static Shape,
     pub merge: Combine,
     pub replace: Combine,
-    /// Whether the API server may let a Pod's field go from the first value to the second.
-    pub may_change: fn(&Value, &Value) -> bool,
+    /// Whether the API server may let a Pod's field go from the first value to the second, given
+    /// whether the Pod has a scheduling gate.
+    pub may_change: fn(&Value, &Value, bool) -> bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Property {
             shape,
             merge: overwrite,
             replace: overwrite,
-            may_change: |_, _| false,
+            may_change: |_, _, _| false,
         }
     }
 

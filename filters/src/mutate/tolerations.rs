@@ -17,7 +17,7 @@ use crate::{admit::fields::text, rules::At};
 pub static TOLERATIONS: Property = Property {
     merge,
     replace,
-    may_change: |old, new| {
+    may_change: |old, new, _| {
         let kept: HashSet<_> = slice(new).iter().map(identity).collect();
         slice(old).iter().all(|it| is_default(it) || kept.contains(&identity(it)))
     },

@@ -112,6 +112,10 @@ fn the_tolerations_that_a_cluster_would_add_are_judged() {
         let tenant = object("capsule.clastix.io/v1beta2", "Tenant", json!({"name": "lab"}), spec);
         let (code, output) = check("-n lab-web", format!("{tenant}{workload}"));
         assert_eq!((code, output.contains(key)), (expected, expected == 1), "{output}");
+    }
+}
+
+#[test]
 fn what_a_mutation_rule_would_set_is_shown() {
     let spec = json!({"containers": [{"name": "app", "image": "images.example/web:1"}]});
     let pod = object("v1", "Pod", json!({"name": "web"}), spec);

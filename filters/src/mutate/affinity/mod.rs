@@ -14,13 +14,12 @@ use crate::admit::fields::map_mut;
 
 pub static AFFINITY: Property = Property {
     merge,
-    may_change: |old, new| {
-        // While the Pod has a scheduling gate, it may gain node requirements, and its node
-        // preferences may change.
+    may_change: |old, new, is_gated| {
+        // A gated Pod may gain node requirements, and its node preferences may change.
         let [had, has] = [old, new].map(|it| slice(&it[NODES][REQUIRED][TERMS]));
         let narrows = |(had, has)| requirements(had).is_subset(&requirements(has));
-        PODS.iter().all(|branch| normal(&old[branch]) == normal(&new[branch]))
-            && normal(&old[NODES][REQUIRED]) != normal(&new[NODES][REQUIRED])
+        is_gated
+            && PODS.iter().all(|branch| normal(&old[branch]) == normal(&new[branch]))
             && (had.is_empty() || had.len() == has.len() && had.iter().zip(has).all(narrows))
     },
     ..Property::new("placement.affinity", &["affinity"], &syntax::AFFINITY)

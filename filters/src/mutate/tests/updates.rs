@@ -129,3 +129,18 @@ fn a_claim_keeps_its_classes_when_the_default_changes() {
     let stored = first.write(claim.clone()).run().0;
     assert_eq!(update(&second, &stored, claim, None), stored);
 }
+
+#[test]
+fn a_cleared_field_stays_cleared_unless_a_gate_lets_the_pod_gain_it() {
+    let placement = json!({"nodeSelector": {}, "affinity": {}});
+    let cluster =
+        with_entries(json!([{"action": "replace", "workloads": {"placement": placement}}]));
+    for (gates, gains) in [(json!([]), false), (json!([{"name": "wait"}]), true)] {
+        let manifest = pod(json!({
+            "schedulingGates": gates, "nodeSelector": {"pool": "b"}, "affinity": one_of("rack", 1),
+        }));
+        let stored = cluster.write(manifest.clone()).run().0;
+        let expected = if gains { as_sent(&manifest) } else { stored.clone() };
+        assert_eq!(update(&cluster, &stored, manifest, None), expected);
+    }
+}

@@ -8,10 +8,10 @@ cases:
                   scheduler: packer
                   nodeSelector: {pool: $TENANT}
                   tolerations: [&lasting {key: pool, value: a, effect: NoExecute}, &spot {key: spot, operator: Exists}]
-                  topologySpreadConstraints: [&racks {topologyKey: rack, whenUnsatisfiable: DoNotSchedule, maxSkew: 1}]
+                  topologySpreadConstraints: [&racks {topologyKey: rack, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {a: b}}, maxSkew: 1}]
                   affinity:
                     nodeAffinity: &east {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [&e {key: east, operator: Exists}]}]}}
-                    podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 70, podAffinityTerm: {topologyKey: rack, namespaces: [a, b]}}]}
+                    podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 70, podAffinityTerm: {topologyKey: rack, labelSelector: {matchLabels: {a: b}}, namespaces: [a, b]}}]}
     steps:
       - object: {apiVersion: v1, kind: Pod, metadata: {name: bare}, spec: {containers: &one [{name: app, image: "web:1"}]}}
         stored:
@@ -30,12 +30,12 @@ cases:
             nodeSelector: {pool: own, disk: fast}
             tolerations: [{key: own}, {key: pool, operator: Equal, value: a, effect: NoExecute, tolerationSeconds: 5}]
             topologySpreadConstraints:
-              - {topologyKey: rack, whenUnsatisfiable: DoNotSchedule, maxSkew: 4, minDomains: 2}
-              - &zones {topologyKey: zone, whenUnsatisfiable: DoNotSchedule, maxSkew: 2}
+              - {topologyKey: rack, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {a: b}}, maxSkew: 4, minDomains: 2}
+              - &zones {topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {a: b}}, maxSkew: 2}
             affinity:
               nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [&f {key: fast, operator: Exists}]}, {matchExpressions: [&g {key: big, operator: Exists}]}]}}
-              podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 10, podAffinityTerm: {topologyKey: rack, namespaces: [b, a]}}]}
-              podAntiAffinity: &apart {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack}]}
+              podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 10, podAffinityTerm: {topologyKey: rack, labelSelector: {matchLabels: {a: b}}, namespaces: [b, a]}}]}
+              podAntiAffinity: &apart {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack, labelSelector: {matchLabels: {a: b}}}]}
         stored:
           spec:
             nodeSelector: {pool: $TENANT, disk: fast}
