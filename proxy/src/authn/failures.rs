@@ -33,7 +33,7 @@ pub struct Source {
 pub struct FailureCap(Cache<IpAddr, Arc<Peer>>);
 
 struct Peer {
-    turns: Semaphore,
+    turns: Arc<Semaphore>,
     tally: Mutex<Tally>,
 }
 
@@ -55,29 +55,34 @@ impl FailureCap {
     }
 
     /// Runs `review` if the source can afford it, and charges `token` if it finds nobody.
-    pub async fn meter<T>(
+    pub async fn meter<T: Send + 'static>(
         &self,
         source: Source,
         token: [u8; 32],
-        review: impl Future<Output = Result<Option<T>, Refusal>>,
+        review: impl Future<Output = Result<Option<T>, Refusal>> + Send + 'static,
     ) -> Result<Option<T>, Refusal> {
         let peer = self.0.get_with(source.peer, async { Arc::new(Peer::new()) }).await;
         // Before the queue, to refuse quickly, and after it, for what was charged meanwhile.
         peer.admit(source.client)?;
-        let _turn = peer.turns.acquire().await.map_err(Refusal::internal)?;
+        let turn = peer.turns.clone().acquire_owned().await.map_err(Refusal::internal)?;
         peer.admit(source.client)?;
-        let verdict = review.await?;
-        if verdict.is_none() {
-            peer.tally().bad.insert((source.client, token));
-        }
-        Ok(verdict)
+        // A task of its own, or a client that hangs up before the answer would never be charged.
+        let charged = tokio::spawn(async move {
+            let verdict = review.await;
+            if matches!(verdict, Ok(None)) {
+                peer.tally().bad.insert((source.client, token));
+            }
+            drop(turn);
+            verdict
+        });
+        charged.await.map_err(Refusal::internal)?
     }
 }
 
 impl Peer {
     fn new() -> Self {
         let tally = Tally { opened: Instant::now(), bad: HashSet::new() };
-        Self { turns: Semaphore::new(REVIEWS_PER_PEER), tally: Mutex::new(tally) }
+        Self { turns: Semaphore::new(REVIEWS_PER_PEER).into(), tally: Mutex::new(tally) }
     }
 
     fn admit(&self, client: IpAddr) -> Result<(), Refusal> {
@@ -122,7 +127,7 @@ mod tests {
 
     /// Whether the token got its review.
     async fn offer(cap: &FailureCap, source: Source, token: usize, good: bool) -> bool {
-        let review = async { Ok(good.then_some(())) };
+        let review = async move { Ok(good.then_some(())) };
         cap.meter(source, crate::authn::digest(&token), review).await.is_ok()
     }
 
@@ -138,6 +143,7 @@ mod tests {
         for (peer, client, reviewed) in [
             ("192.0.2.1", "2001:db8::1", false),
             ("192.0.2.1", "2001:db8::2", false),
+            ("192.0.2.1", "[2001:db8::1]:4000", false),
             ("192.0.2.1", "2001:db8:0:1::1", true),
             ("192.0.2.2", "2001:db8::1", true),
         ] {
@@ -152,6 +158,26 @@ mod tests {
             let sender = source("192.0.2.1", &format!("2001:db8:{token}::1"));
             assert_eq!(offer(&cap, sender, token, false).await, token < BAD_TOKENS_PER_PEER);
         }
+    }
+
+    #[tokio::test]
+    async fn a_bad_token_is_charged_even_if_its_sender_hangs_up() {
+        use tokio::sync::oneshot::channel;
+        let (cap, sender) = (FailureCap::new(), source("192.0.2.1", "192.0.2.9"));
+        let ((ask, asked), (answer, answered)) = (channel(), channel::<()>());
+        let review = async move {
+            ask.send(()).unwrap();
+            answered.await.unwrap();
+            Ok(None::<()>)
+        };
+        tokio::select! {
+            _ = cap.meter(sender, [0; 32], review) => panic!("the review has had no answer"),
+            _ = asked => {}
+        }
+        answer.send(()).expect("the review goes on");
+        let peer = cap.0.get(&sender.peer).await.unwrap();
+        let _all = peer.turns.acquire_many(REVIEWS_PER_PEER as u32).await.unwrap();
+        assert_eq!(peer.tally().bad.len(), 1);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Where a request comes from: the check on its TCP peer, and what proxies say of earlier hops.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use http::{HeaderMap, StatusCode};
 use ipnet::IpNet;
@@ -9,7 +9,7 @@ use crate::{
     call::Inbound,
     middleware::{Middleware, Next},
     status::{Outcome, Refusal},
-    wire::headers::FORWARDED_FOR,
+    wire::headers::{FORWARDED_FOR, RELAY_MARKS},
 };
 
 pub struct CheckSource {
@@ -33,13 +33,13 @@ impl Middleware for CheckSource {
 
 /// Whether the request shows that the peer sent it for someone else.
 pub(super) fn was_relayed(headers: &HeaderMap) -> bool {
-    let marks = ["forwarded", "via", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
-    hop_before_peer(headers).is_some() || marks.iter().any(|mark| headers.contains_key(*mark))
+    hop_before_peer(headers).is_some() || RELAY_MARKS.iter().any(|mark| headers.contains_key(*mark))
 }
 
-/// The peer's own client, on the peer's word.
+/// The peer's own client, on the peer's word. Some proxies add the client's port.
 pub(super) fn forwarded_client(headers: &HeaderMap) -> Option<IpAddr> {
-    str::from_utf8(hop_before_peer(headers)?).ok()?.trim().parse().ok()
+    let hop = str::from_utf8(hop_before_peer(headers)?).ok()?.trim();
+    hop.parse().or_else(|_| hop.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
 }
 
 /// The server has already made the header one line that ends with the peer.

@@ -76,12 +76,15 @@ impl TokenReviewer {
         Ok(Identity::new(user))
     }
 
-    async fn review(&self, token: &str) -> Result<Option<User>, Refusal> {
+    fn review(&self, token: &str) -> impl Future<Output = Result<Option<User>, Refusal>> + use<> {
         let spec = TokenReviewSpec { token: Some(token.into()), audiences: None };
         let review = TokenReview { spec, ..TokenReview::default() };
-        let answer =
-            within_review_limit(self.reviews.create(&PostParams::default(), &review)).await?;
-        Ok(answer.status.and_then(vouched_user))
+        let reviews = self.reviews.clone();
+        async move {
+            let answer =
+                within_review_limit(reviews.create(&PostParams::default(), &review)).await?;
+            Ok(answer.status.and_then(vouched_user))
+        }
     }
 }
 

@@ -14,11 +14,18 @@ use super::impersonation;
 
 pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
-/// Removes what was meant for one hop, and whatever `Connection` names. An upgrade is kept.
+/// With `X-Forwarded-For`, the headers by which a proxy shows that a request is someone else's.
+pub const RELAY_MARKS: [&str; 5] =
+    ["forwarded", "via", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
+const FORWARDED_CERTIFICATE: &str = "x-forwarded-client-cert";
+
+/// Removes what was meant for one hop, and whatever `Connection` names. An upgrade is kept, and so
+/// is what a proxy says of its client, whose `Connection` the proxy may have passed on.
 pub fn strip_hop_by_hop(headers: &mut HeaderMap) {
     let named: HashSet<HeaderName> = (headers.get_all(CONNECTION).iter())
         .flat_map(|value| value.as_bytes().split(|byte| *byte == b','))
         .filter_map(|name| HeaderName::from_bytes(name.trim_ascii()).ok())
+        .filter(|name| !is_from_proxy(name))
         .collect();
     let upgrade = headers.get(UPGRADE).filter(|_| named.contains(&UPGRADE)).cloned();
     remove_where(headers, |name| {
@@ -40,7 +47,7 @@ pub fn strip_identity(headers: &mut HeaderMap) {
         [AUTHORIZATION, HOST, EXPECT].contains(name)
             || text.starts_with(impersonation::PREFIX)
             || text.starts_with("x-remote-")
-            || text == "x-forwarded-client-cert"
+            || text == FORWARDED_CERTIFICATE
     });
 }
 
@@ -53,6 +60,10 @@ pub fn add_forwarded_for(headers: &mut HeaderMap, peer: &HeaderValue) {
         combined = HeaderValue::from_bytes(&hops).ok();
     }
     headers.insert(FORWARDED_FOR, combined.unwrap_or_else(|| peer.clone()));
+}
+
+fn is_from_proxy(name: &HeaderName) -> bool {
+    name == FORWARDED_FOR || name == FORWARDED_CERTIFICATE || RELAY_MARKS.contains(&name.as_str())
 }
 
 fn remove_where(headers: &mut HeaderMap, unwanted: impl Fn(&HeaderName) -> bool) {
@@ -92,6 +103,14 @@ mod tests {
         let expected = [r#"accept="*/*""#, r#"connection="Upgrade""#, r#"upgrade="SPDY/3.1""#];
         assert_eq!(after(strip_hop_by_hop, &lines), expected);
         assert!(after(strip_hop_by_hop, &[("upgrade", "websocket")]).is_empty());
+    }
+
+    #[test]
+    fn connection_cannot_hide_that_a_request_was_relayed() {
+        for name in RELAY_MARKS.into_iter().chain(["x-forwarded-for", FORWARDED_CERTIFICATE]) {
+            let kept = after(strip_hop_by_hop, &[("connection", name), (name, "1")]);
+            assert_eq!(kept, [format!(r#"{name}="1""#)]);
+        }
     }
 
     #[test]
