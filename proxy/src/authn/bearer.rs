@@ -66,8 +66,9 @@ fn take_subprotocols(headers: &mut HeaderMap) -> Vec<Vec<u8>> {
     let (mut tokens, mut real) = (Vec::new(), Vec::new());
     for line in headers.get_all(SEC_WEBSOCKET_PROTOCOL) {
         for protocol in line.as_bytes().split(|byte| *byte == b',').map(<[u8]>::trim_ascii) {
-            match protocol.strip_prefix(SUBPROTOCOL) {
-                Some(token) => tokens.push(token.to_vec()),
+            // Anywhere in the entry: the API server trims Unicode's blanks before it looks.
+            match protocol.windows(SUBPROTOCOL.len()).position(|part| part == SUBPROTOCOL) {
+                Some(at) => tokens.push(protocol[at + SUBPROTOCOL.len()..].to_vec()),
                 None if protocol.is_empty() => {}
                 None => real.push(protocol),
             }
@@ -89,13 +90,14 @@ mod tests {
     #[test]
     fn a_token_is_found_in_either_form_and_left_in_neither() {
         // `@` stands for the subprotocol's prefix; `b2Fr` is "oak" and `byBr` is "o k".
-        let rows: [(_, _, &[&str], _, _); 12] = [
+        let rows: [(_, _, &[&str], _, _); 13] = [
             ("bEARER elm more", "", &[], Some(Ok("elm")), None),
             ("Basic elm", "", &[], None, None),
             ("Bearer", "", &[], None, None),
             ("", "WebSocket", &["v4,@b2Fr , v5"], Some(Ok("oak")), Some("v4, v5")),
             ("", "websocket", &["@b2Fr", "v5"], Some(Ok("oak")), Some("v5")),
             ("Bearer elm", "websocket", &["@b2Fr, v5"], Some(Ok("elm")), Some("v5")),
+            ("Bearer elm", "websocket", &["v5,\u{a0}@b2Fr"], Some(Ok("elm")), Some("v5")),
             ("", "SPDY/3.1", &["@b2Fr, v5"], None, Some("v5")),
             ("", "websocket", &["v4,v5"], None, Some("v4,v5")),
             ("", "websocket", &["@b2Fr,"], Some(Err(Alone)), None),
@@ -109,7 +111,8 @@ mod tests {
             headers.insert(UPGRADE, upgrade.parse().unwrap());
             for line in protocols {
                 let line = line.replace('@', str::from_utf8(SUBPROTOCOL).unwrap());
-                headers.append(SEC_WEBSOCKET_PROTOCOL, line.parse().unwrap());
+                let line = HeaderValue::from_bytes(line.as_bytes()).unwrap();
+                headers.append(SEC_WEBSOCKET_PROTOCOL, line);
             }
             let found = Bearer::take(&mut headers).map(|it| it.map(|it| it.token().to_owned()));
             assert_eq!(found, expected.map(|it| it.map(String::from)), "{protocols:?}");
