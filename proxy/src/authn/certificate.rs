@@ -7,7 +7,7 @@ use std::{
 
 use arc_swap::{ArcSwap, ArcSwapOption};
 use rustls::pki_types::CertificateDer;
-use tenantgate_certs::client::ClientCa;
+use tenantgate_certs::client::{ClientCa, ClientError};
 use tenantgate_filters::user::User;
 
 use super::{
@@ -16,8 +16,10 @@ use super::{
 };
 use crate::status::Refusal;
 
-/// A refusal is looked at again after this, since a certificate can become valid.
-const REFUSAL_LIFETIME: Duration = Duration::from_secs(1);
+/// When a certificate that is not valid yet is looked at again.
+const EARLY_LIFETIME: Duration = Duration::from_secs(1);
+/// Any other refusal stands until the CA changes, and a crafted chain is costly to refuse again.
+const REFUSAL_LIFETIME: Duration = Duration::from_secs(3600);
 
 /// The client CA, which may be replaced while we serve.
 #[derive(Clone, Default)]
@@ -93,6 +95,9 @@ fn verify(authority: &Arc<ClientCa>, chain: &[CertificateDer<'_>], now: SystemTi
                 extra: [(CREDENTIAL_ID.into(), vec![client.credential_id().into()])].into(),
             };
             (client.valid_until(), Ok(Identity::new(user)))
+        }
+        Err(error @ ClientError::NotYetValid(_)) => {
+            (now + EARLY_LIFETIME, Err(Refusal::unauthorized(error)))
         }
         Err(error) => (now + REFUSAL_LIFETIME, Err(Refusal::unauthorized(error))),
     };

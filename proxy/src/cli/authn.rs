@@ -60,6 +60,10 @@ pub struct AuthnLayers {
 impl AuthnFlags {
     /// Finds what [`Self::layers`] would refuse, without waiting for a cluster.
     pub fn check(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            !self.auth_preferred_types.is_empty(),
+            "--auth-preferred-types names no method, so nobody could sign in"
+        );
         self.trusted_proxies()?;
         self.oidc.settings().map(drop)
     }

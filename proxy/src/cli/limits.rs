@@ -19,7 +19,7 @@ pub struct LimitFlags {
     /// Requests that a user may send at once; 0 means two seconds' worth
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=1_000_000))]
     rate_limit_burst: u32,
-    /// Open watches for each user; 0 sets no limit
+    /// Open watches, log streams and tunnels for each user; 0 sets no limit
     #[arg(long, value_name = "N", default_value_t = 5000)]
     pub max_watches_per_user: usize,
     /// The size of a request's path, query, and header names and values together
@@ -34,7 +34,7 @@ pub struct LimitFlags {
     /// How long a connection is kept with no request open
     #[arg(long, value_name = "DURATION", default_value = "120s", value_parser = positive_duration)]
     idle_timeout: Duration,
-    /// TLS handshakes under way on a port; one more cuts off the oldest
+    /// TLS handshakes under way on a port; one more cuts off the oldest of the busiest source
     #[arg(long, value_name = "N", default_value = "2048")]
     max_handshakes: NonZeroUsize,
     /// Requests open at a time on one HTTP/2 connection

@@ -58,7 +58,7 @@ impl Server {
             shutdown.run_until_cancelled(listen::accept(&listener)).await
         {
             let (server, shutdown) = (server.clone(), shutdown.child_token());
-            let tls = server.tls.clone().map(|tls| (tls, server.handshakes.enter()));
+            let tls = server.tls.clone().map(|tls| (tls, server.handshakes.enter(peer)));
             connections.spawn(async move {
                 if let Err(error) = server.connection(stream, peer, tls, shutdown).await {
                     tracing::debug!(%peer, %error, "a connection failed");

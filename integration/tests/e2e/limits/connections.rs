@@ -11,7 +11,7 @@ use crate::{shared, tenancy::unique};
 
 #[test]
 fn a_slow_head_is_cut_at_every_stage() {
-    let gate = start("--read-header-timeout=3s");
+    let gate = start("--read-header-timeout=10s");
     let tls = |sent: &str| {
         let mut stream = socket::tls(gate.endpoint(), &[]).unwrap();
         stream.write_all(sent.as_bytes()).unwrap();
@@ -65,7 +65,7 @@ fn an_idle_connection_is_closed_and_a_quiet_watch_is_not() {
 
 #[test]
 fn stalled_handshakes_give_way_to_a_new_client() {
-    let gate = start("--max-handshakes=2");
+    let gate = start("--max-handshakes=2 --read-header-timeout=10m");
     let mut stalled = [(); 3].map(|()| socket::tcp(gate.endpoint().address));
     expect_closed(&mut stalled[0]);
     gate.actor(shared::control_plane().admin().credential()).get("/version").ok();
