@@ -70,6 +70,7 @@ fn our_path_names_the_same_collection(resource: &Resource) {
 fn could_cause(error: &RequestError, path: &str, query: &str) -> bool {
     match error {
         RequestError::Relative => !path.starts_with('/'),
+        RequestError::TooManyParameters(most) => query.matches('&').count() >= *most,
         RequestError::AmbiguousSegment(raw) => {
             path.contains(raw) && (raw.contains('%') || matches!(&**raw, "" | "." | ".."))
         }

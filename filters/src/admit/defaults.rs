@@ -3,17 +3,23 @@
 
 mod pod;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tenantgate_api::WorkloadKind;
 
+use self::pod::fill;
 pub use self::pod::fill_in_requests;
 use super::fields::{map_mut, text};
 use crate::{labels, request::Resource};
 
 pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
+    // What the body leaves out, the API server takes from the path.
+    let api_version = format!("{}/{}", resource.group, resource.version);
+    fill(object, json!({"apiVersion": api_version.trim_start_matches('/'), "kind": kind}));
     let Some(metadata) = map_mut(object, &["metadata"]) else { return };
-    if let Some(namespace) = resource.namespace.as_deref().filter(|_| !resource.is_namespaces()) {
-        metadata.entry("namespace").or_insert(namespace.into());
+    if let Some(namespace) = resource.namespace.as_deref().filter(|_| !resource.is_namespaces())
+        && metadata.get("namespace").and_then(text).is_none()
+    {
+        metadata.insert("namespace".into(), namespace.into());
     }
     // Go reads a null string as an empty one.
     for (_, entries) in
@@ -48,5 +54,27 @@ fn service(object: &mut Value) {
     }
     if spec["type"] == "LoadBalancer" {
         spec.entry("allocateLoadBalancerNodePorts").or_insert(true.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_body_leaves_out_comes_from_the_path() {
+        let blank = json!({"apiVersion": "", "kind": null, "metadata": {"namespace": ""}});
+        for (group, api_version, mut object) in
+            [("", "v1", json!({})), ("a.test", "a.test/v1", blank)]
+        {
+            let (group, version, namespace) = (group.into(), "v1".into(), Some("oak-web".into()));
+            let resource = Resource { group, version, namespace, ..Resource::default() };
+            fill_in(&resource, "Note", &mut object);
+            let metadata = json!({"namespace": "oak-web"});
+            assert_eq!(
+                object,
+                json!({"apiVersion": api_version, "kind": "Note", "metadata": metadata})
+            );
+        }
     }
 }

@@ -58,7 +58,11 @@ pub(super) fn is_ours(write: &Write<'_>, new: Option<&Value>) -> bool {
         return is.unwrap_or(was);
     }
     let reports_status = write.subresource() == "status" && write.standing == Standing::Outsider;
-    was && is != Some(false) && (reports_status || CLEANERS.contains(&write.user.name.as_str()))
+    was && is != Some(false) && (reports_status || is_cleaner(write))
+}
+
+pub(super) fn is_cleaner(write: &Write<'_>) -> bool {
+    CLEANERS.contains(&write.user.name.as_str())
 }
 
 fn is_privileged(write: &Write<'_>) -> bool {

@@ -53,6 +53,8 @@ pub enum RequestError {
     AmbiguousSegment(String),
     #[error("the query parameter {0:?} has a semicolon or a broken percent escape")]
     AmbiguousParameter(String),
+    #[error("the query has more than {0} parameters")]
+    TooManyParameters(usize),
     #[error("the path names the verb {0} but no resource")]
     VerbAlone(Verb),
     #[error("a path that starts with watch takes only GET")]

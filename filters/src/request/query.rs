@@ -4,6 +4,9 @@ use std::fmt;
 
 use super::{RequestError, escapes_are_whole};
 
+/// Go reads none of a query that has more than 10,000. The rest is room for those that we add.
+const MOST_PARAMETERS: usize = 9000;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Query(Vec<(String, String)>);
 
@@ -11,6 +14,9 @@ impl Query {
     /// Go silently drops a parameter with a semicolon or a broken escape. We would then judge a
     /// request that the API server never sees, such as a dry run that is stored, so we refuse it.
     pub fn parse(raw: &str) -> Result<Self, RequestError> {
+        if raw.split('&').nth(MOST_PARAMETERS).is_some() {
+            return Err(RequestError::TooManyParameters(MOST_PARAMETERS));
+        }
         match raw.split('&').find(|pair| pair.contains(';') || !escapes_are_whole(pair)) {
             Some(pair) => {
                 let name = pair.split('=').next().unwrap_or_default();

@@ -97,3 +97,13 @@ fn a_name_stays_text_in_a_selector_and_a_path() {
     let resource = Resource { version: "v1".into(), plural: "a?b".into(), ..Resource::default() };
     assert_eq!(resource.collection_path(Some("x y")), "/api/v1/namespaces/x%20y/a%3Fb");
 }
+
+#[test]
+fn a_query_that_go_would_drop_whole_is_refused() {
+    let padded = |count| {
+        let padding = "&".repeat(count);
+        reading(&format!("DELETE /api/v1/namespaces/a/secrets?labelSelector=a{padding}"))
+    };
+    assert!(padded(8999).is_ok());
+    assert_eq!(padded(9000), Err(RequestError::TooManyParameters(9000)));
+}

@@ -72,7 +72,9 @@ impl Policy {
             for coverage in family.tenant_coverage(tenant).into_iter().chain(by_rules) {
                 let inspection = Inspection { family, coverage };
                 // A Namespace is in no namespace: its coverage here only says what a fault stops.
-                if inspection.coverage.kind != "Namespace" && !inspections.contains(&inspection) {
+                let Coverage { group, kind, .. } = &inspection.coverage;
+                let is_namespace = group.is_empty() && kind == "Namespace";
+                if !is_namespace && !inspections.contains(&inspection) {
                     inspections.push(inspection);
                 }
             }

@@ -46,6 +46,9 @@ pub fn decide<'a, M: Display>(
     matches: impl Fn(&M) -> bool,
     findings: &mut Findings,
 ) -> Option<Applied<&'a M>> {
+    if findings.is_full() {
+        return None;
+    }
     let violation = |source: &str, problem: String| {
         Violation::new(candidate.reason, source, candidate.field, problem).of_value(candidate.value)
     };
@@ -53,6 +56,7 @@ pub fn decide<'a, M: Display>(
     for rule in rules {
         let Some(matcher) = rule.policy.iter().find(|matcher| matches(matcher)) else { continue };
         match rule.action {
+            Action::Audit if !findings.takes_audits() => {}
             Action::Audit => findings.audit(&violation(&rule.source, format!("matches {matcher}"))),
             _ => {
                 decisive = Some(Applied {

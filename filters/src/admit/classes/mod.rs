@@ -60,7 +60,7 @@ impl Family for ClassKind {
             findings.refuse(Violation::new(reason, self.option, self.fields[0], problem));
         }
         for Choice { field, name } in choices {
-            if !self.may_be_allowed(context, allowance, name) {
+            if !findings.is_full() && !self.may_be_allowed(context, allowance, name) {
                 let problem = format!("is not an allowed {}; allowed: {allowance}", self.kind);
                 let violation = Violation::new(self.forbidden, self.option, &field, problem);
                 findings.refuse(violation.of_value(name));

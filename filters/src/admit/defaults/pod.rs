@@ -83,7 +83,7 @@ fn pull_policy(reference: &Value) -> &'static str {
 }
 
 /// Go reads null and `""` as unset.
-fn fill(target: &mut Value, defaults: Value) {
+pub(super) fn fill(target: &mut Value, defaults: Value) {
     let (Value::Object(fields), Value::Object(defaults)) = (target, defaults) else { return };
     for (name, default) in defaults {
         let field = fields.entry(name).or_insert(Value::Null);

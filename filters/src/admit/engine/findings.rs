@@ -6,6 +6,8 @@ use crate::index::TenantRef;
 
 /// Keeps a message readable, and within what an Event holds.
 const VIOLATIONS_SHOWN: usize = 50;
+/// Each violation repeats what is allowed, and a body can hold half a million values.
+const MOST_KEPT: usize = 1000;
 const LONGEST_VALUE: usize = 256;
 
 #[derive(Debug, Default)]
@@ -47,7 +49,20 @@ pub struct NamespaceClaim {
 
 impl Findings {
     pub fn refuse(&mut self, violation: Violation) {
+        if self.is_full() {
+            return;
+        }
         self.violations.push(violation);
+        // Those that are dropped may be new even if all that are kept are old.
+        if self.is_full() {
+            let problem = format!("has too many violations to be judged: over {MOST_KEPT}");
+            self.refuse_unjudged(Violation::new("AdmissionDenied", "", "the write", problem));
+        }
+    }
+
+    /// Whether further violations are dropped, so that a family need not look for them.
+    pub fn is_full(&self) -> bool {
+        self.violations.len() > MOST_KEPT && self.violations.iter().any(|it| it.excusable)
     }
 
     /// Refuses because a rule could not be applied. That the stored object had the same trouble is
@@ -56,12 +71,18 @@ impl Findings {
         let violation = Violation { excusable: false, ..violation };
         // Each family that the rule has a policy for runs into the same trouble.
         if !self.violations.contains(&violation) {
-            self.refuse(violation);
+            self.violations.push(violation);
         }
     }
 
     pub fn audit(&mut self, matched: &Violation) {
-        self.audits.push(format!("audit: {matched}"));
+        if self.takes_audits() {
+            self.audits.push(format!("audit: {matched}"));
+        }
+    }
+
+    pub fn takes_audits(&self) -> bool {
+        self.audits.len() < MOST_KEPT
     }
 
     pub fn warn(&mut self, warning: impl fmt::Display) {

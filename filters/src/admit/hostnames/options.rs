@@ -48,6 +48,9 @@ impl HostnameOptions {
         findings: &mut Findings,
     ) {
         for (field, host) in hosts {
+            if findings.is_full() {
+                return;
+            }
             if let Some(host) = host.filter(|it| self.refuses_wildcards && it.starts_with('*')) {
                 let problem = "is a wildcard, and only full hostnames are allowed";
                 let violation = Violation::new("WildcardDenied", WILDCARDS, field, problem);

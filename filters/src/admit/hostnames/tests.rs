@@ -74,3 +74,23 @@ fn a_rule_with_hostnames_and_no_types_closes_every_kind() {
     let found = cluster.write(ingress("oak-web", "new", "/")).violations();
     assert!(matches!(&found[..], [only] if only.contains("enforce.ingress.types")), "{found:?}");
 }
+
+#[test]
+fn a_flood_of_violations_is_cut_short_and_hides_no_new_one() {
+    let rule = |action, exp| {
+        let ingress = json!({"types": ["Ingress"], "hostnames": [{"exp": exp}]});
+        json!({"enforce": {"action": action, "ingress": ingress}})
+    };
+    let cluster = Cluster::oak(json!({"rules": [rule("audit", "."), rule("allow", "^shop")]}));
+    let mut flood = ingress("oak-web", "it", "/");
+    flood["spec"]["tls"] = json!([{"hosts": vec!["bank.test"; 5000]}]);
+    let (_, findings) = cluster.write(flood.clone()).run();
+    assert_eq!((findings.violations.len(), findings.audits.len()), (1002, 1000));
+
+    let update = |new| Trial { old: Some(flood.clone()), ..cluster.write(new) }.violations();
+    let (mut grown, mut held) = (flood.clone(), flood.clone());
+    grown["spec"]["tls"][0]["hosts"][4999] = "mint.test".into();
+    held["metadata"]["finalizers"] = json!(["example.test/hold"]);
+    assert_eq!(update(grown), ["the write has too many violations to be judged: over 1000"]);
+    assert_eq!(update(held), [""; 0]);
+}

@@ -7,7 +7,7 @@ use super::{Denial, assign, guard, membership};
 use crate::{
     admit::{
         Context, Coverage, Family, Findings, Hook, NamespaceClaim, Operation, Violation,
-        fields::map_mut,
+        fields::map_mut, managed,
     },
     index::Settings,
     view::Standing,
@@ -48,7 +48,11 @@ impl Family for Namespaces {
             Standing::Exempt => Ok(()),
             _ if is_self_service(context) => claim(context, &new, findings),
             standing => {
-                guard(standing, &write.old.map(Context::metadata).unwrap_or_default(), &new)
+                let mut old = write.old.map(Context::metadata).unwrap_or_default();
+                if is_orphaning(context, &old) {
+                    old.owner_references.clone_from(&new.owner_references);
+                }
+                guard(standing, &old, &new)
             }
         };
         if let Err(denial) = outcome {
@@ -75,6 +79,13 @@ fn is_self_service(context: &Context<'_>) -> bool {
     let write = context.write;
     write.resource.is_namespaces()
         && (write.operation, write.standing) == (Operation::Create, Standing::TenantUser)
+}
+
+/// `kubectl delete tenant --cascade=orphan` ends only once the garbage collector has taken the
+/// Tenant's reference off each namespace.
+fn is_orphaning(context: &Context<'_>, old: &ObjectMeta) -> bool {
+    managed::is_cleaner(context.write)
+        && context.snapshot.tenant_of(&old.into()).is_some_and(|tenant| tenant.is_terminating())
 }
 
 fn claim(context: &Context<'_>, new: &ObjectMeta, findings: &mut Findings) -> Result<(), Denial> {

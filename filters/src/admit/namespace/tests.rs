@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::fixtures::{Cluster, reference, user};
+use crate::fixtures::{Cluster, Trial, reference, user};
 
 fn metadata(name: &str, label: Option<&str>, owners: &[Value]) -> ObjectMeta {
     let labels = label.map(|tenant| json!({labels::TENANT: tenant}));
@@ -140,4 +140,24 @@ fn the_engine_puts_a_new_namespace_in_its_tenant_and_claims_a_place() {
         cluster.write(named("db")).violations(),
         [Denial::MissingPrefix("oak".into()).to_string()]
     );
+}
+
+#[test]
+fn the_garbage_collector_orphans_the_namespaces_of_a_tenant_that_is_being_deleted() {
+    let collector = "system:serviceaccount:kube-system:generic-garbage-collector";
+    let namespace = |owners: &[Value]| {
+        let metadata = metadata("oak-web", Some("oak"), owners);
+        json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata})
+    };
+    let table = [(collector, true, true), (collector, false, false), ("owner", true, false)];
+    for (writer, is_deleted, admitted) in table {
+        let mut cluster = Cluster::oak(json!({}));
+        let mut tenant = (*cluster.0.tenant("oak").unwrap().object).clone();
+        let time = json!(is_deleted.then_some("2026-01-01T00:00:00Z"));
+        tenant.metadata.deletion_timestamp = serde_json::from_value(time).unwrap();
+        cluster.0.set_tenant("oak", Some(Arc::new(tenant)));
+        let (user, old) = (user(writer, &[]), Some(namespace(&[reference("oak")])));
+        let found = Trial { user, old, ..cluster.write(namespace(&[])) }.violations();
+        assert_eq!(found.is_empty(), admitted, "{writer} {is_deleted}: {found:?}");
+    }
 }

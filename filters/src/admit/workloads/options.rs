@@ -33,6 +33,9 @@ impl ImageOptions {
 
     pub(super) fn check(&self, pod: &Workload<'_>, findings: &mut Findings) {
         for image in PodPart::ALL.into_iter().flat_map(|part| pod.images(part)) {
+            if findings.is_full() {
+                return;
+            }
             if let Some(hosts) = &self.hosts {
                 check_host(&image, hosts, findings);
             }

@@ -110,3 +110,15 @@ fn a_rule_applies_in_the_namespaces_that_it_selects() {
         assert_violations(cluster.write(config_map(json!({}))), expected);
     }
 }
+
+#[test]
+fn a_rule_covers_a_custom_kind_that_is_called_namespace() {
+    let mut rule = rule("allow", "Namespace", json!({"tier": {"required": true}}));
+    rule["enforce"]["metadata"][0]["apiGroups"] = json!(["queues.test"]);
+    let cluster = Cluster::oak(json!({"rules": [rule]}));
+    let (group, operation) = ("queues.test", crate::admit::Operation::Create);
+    let target = crate::admit::Target { group, kind: "Namespace", subresource: "", operation };
+    let namespace = cluster.0.namespace("oak-web").map(|it| &**it);
+    let found = crate::admit::inspections(&target, namespace, &cluster.0);
+    assert!(found.iter().any(|it| it.family.name() == "metadata-rules"));
+}
