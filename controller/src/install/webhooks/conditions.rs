@@ -105,7 +105,8 @@ pub fn covered_kinds(coverages: &BTreeSet<Coverage>) -> Option<String> {
             format!("{SUBRESOURCE} in {}", json!(coverage.subresources)),
         ];
         if coverage.kind.contains('*') {
-            terms.push(format!("!(request.kind.kind in {})", json!(NOT_BY_WILDCARD)));
+            let spared = json!(NOT_BY_WILDCARD.map(|(group, kind)| format!("{group}/{kind}")));
+            terms.push(format!("!(request.kind.group + '/' + request.kind.kind in {spared})"));
         }
         if coverage.effort == Effort::Convenience {
             terms.push(

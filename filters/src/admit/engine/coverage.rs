@@ -9,8 +9,14 @@ use crate::{
 };
 
 /// Never stored, or written too often and by too many to be judged unless a rule names them.
-pub const NOT_BY_WILDCARD: [&str; 4] =
-    ["Namespace", "Event", "Binding", "LocalSubjectAccessReview"];
+/// With their groups, since a custom kind may have the same name.
+pub const NOT_BY_WILDCARD: [(&str, &str); 5] = [
+    ("", "Namespace"),
+    ("", "Event"),
+    ("events.k8s.io", "Event"),
+    ("", "Binding"),
+    ("authorization.k8s.io", "LocalSubjectAccessReview"),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Coverage {
@@ -109,7 +115,8 @@ impl Coverage {
         // Leases are renewed every few seconds, which no convenience is worth.
         (self.effort, group, kind) != (Effort::Convenience, "coordination.k8s.io", "Lease")
             && glob(&self.group, group)
-            && (self.kind == kind || !NOT_BY_WILDCARD.contains(&kind) && glob(&self.kind, kind))
+            && (self.kind == kind
+                || !NOT_BY_WILDCARD.contains(&(group, kind)) && glob(&self.kind, kind))
     }
 
     /// Whether the label, if one is asked for, is on either version of the object.
@@ -148,6 +155,11 @@ pub fn glob(pattern: &str, name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_custom_kind_does_not_escape_a_wildcard_by_its_name() {
+        assert!(Coverage::of("*", "*").covers_kind("queues.example", "Binding"));
+    }
 
     #[test]
     fn a_wildcard_matches_any_run_but_never_a_namespace_or_an_event() {

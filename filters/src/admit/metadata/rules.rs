@@ -58,10 +58,24 @@ impl Family for MetadataRules {
     }
 
     fn check(&self, context: &Context<'_>, object: &Value, findings: &mut Findings) {
+        if is_furnished_by_kubernetes(context.write, object) {
+            return;
+        }
         for (key, policies) in by_key(context, object, findings) {
             judge(&key.field(), key.get(object), &policies, findings);
         }
     }
+}
+
+/// Kubernetes puts these two in every namespace, and no Pod starts without them.
+fn is_furnished_by_kubernetes(write: &Write<'_>, object: &Value) -> bool {
+    let account = write.user.name.strip_prefix("system:serviceaccount:kube-system:");
+    let maker = match object["metadata"]["name"].as_str() {
+        Some("default") if write.is("", "ServiceAccount") => "service-account-controller",
+        Some("kube-root-ca.crt") if write.is("", "ConfigMap") => "root-ca-cert-publisher",
+        _ => return false,
+    };
+    account == Some(maker) || write.user.name == "system:kube-controller-manager"
 }
 
 /// The managed values for `object`, and the defaults for the keys that `having` lacks.

@@ -154,3 +154,26 @@ fn rules_skip_our_objects_but_not_a_claim_to_be_one() {
     assert_violations(Trial { user: user("tenantgate", &[]), ..write() }, &[]);
     assert_violations(write(), &["is required", "only an administrator", "cannot be judged"]);
 }
+
+#[test]
+fn a_required_key_does_not_keep_kubernetes_from_furnishing_a_namespace() {
+    let cluster =
+        Cluster::oak(json!({"rules": [rule("allow", "*", json!({"team": {"required": true}}))]}));
+    let table = [
+        (
+            "ServiceAccount",
+            "default",
+            "system:serviceaccount:kube-system:service-account-controller",
+            false,
+        ),
+        ("ConfigMap", "kube-root-ca.crt", "system:kube-controller-manager", false),
+        ("ConfigMap", "other", "system:kube-controller-manager", true),
+        ("ServiceAccount", "default", "owner", true),
+    ];
+    for (kind, name, writer, refused) in table {
+        let mut trial =
+            cluster.write(json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}}));
+        trial.user = crate::fixtures::user(writer, &[]);
+        assert_eq!(!trial.violations().is_empty(), refused, "{name} by {writer}");
+    }
+}
