@@ -74,24 +74,25 @@ fn class_names_selectors_and_default_share_one_object() {
 #[test]
 fn newer_rule_fields_are_kept_and_named() {
     let manifest = json!({
-        "mutate": [{"action": "merge"}],
+        "mutate": [{"action": "merge", "storage": {}, "workloads": {"placement": {"zone": "a"}}}],
         "enforce": {
             "action": "allow",
-            "devices": {},
+            "teleports": {},
             "ingress": {"types": ["HTTPRoute"], "classes": []},
             "services": {"types": ["ClusterIP"], "externalIPs": {}},
-            "workloads": {"targets": ["pod/volumes"], "placement": {}},
+            "workloads": {"targets": ["pod/volumes"], "moods": {}},
         },
     });
     let rule: Rule = from_value(manifest.clone()).unwrap();
     assert_eq!(
         rule.unknown_fields(),
         [
-            "mutate",
-            "enforce.devices",
+            "enforce.teleports",
             "enforce.ingress.classes",
             "enforce.services.externalIPs",
-            "enforce.workloads.placement",
+            "enforce.workloads.moods",
+            "mutate[0].storage",
+            "mutate[0].workloads.placement.zone",
         ]
     );
     assert_eq!(to_value(rule).unwrap(), manifest);

@@ -3,6 +3,7 @@
 
 pub mod classes;
 pub mod defaults;
+pub mod devices;
 mod engine;
 mod forecast;
 pub mod hostnames;
@@ -25,6 +26,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &hostnames::INGRESSES,
     &hostnames::GATEWAYS,
     &validation::TENANTS,
+    &workloads::Deprecation,
     &validation::TENANT_OWNERS,
     &validation::CONFIGURATIONS,
     &metadata::NamespaceMetadata,
@@ -41,6 +43,9 @@ pub static FAMILIES: &[&dyn Family] = &[
     &classes::INGRESS,
     &classes::GATEWAY,
     &classes::DEVICE,
+    &crate::mutate::PodMutations,
+    &crate::mutate::DeviceMutations,
+    &devices::DeviceRules,
     &volumes::Volumes,
     &workloads::Workloads,
     &forecast::Forecast,

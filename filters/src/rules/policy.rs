@@ -72,7 +72,9 @@ impl Policy {
             for coverage in family.tenant_coverage(tenant).into_iter().chain(by_rules) {
                 let inspection = Inspection { family, coverage };
                 // A Namespace is in no namespace: its coverage here only says what a fault stops.
-                if inspection.coverage.kind != "Namespace" && !inspections.contains(&inspection) {
+                let Coverage { group, kind, .. } = &inspection.coverage;
+                let is_namespace = group.is_empty() && kind == "Namespace";
+                if !is_namespace && !inspections.contains(&inspection) {
                     inspections.push(inspection);
                 }
             }
@@ -163,9 +165,7 @@ impl Entry {
             let selector = spec.namespace_selector.as_ref().map(Selector::try_from).transpose();
             // A selector that is not valid selects every namespace, where the rule is then broken.
             let selector = at.field("namespaceSelector").ok(selector).flatten().unwrap_or_default();
-            for path in spec.unknown_fields() {
-                at.field(&path).fault("is not a field that this version enforces");
-            }
+            at.unknown(spec.unknown_fields());
             let (templates, places) = Templates::parse(spec, &at);
             (selector, templates, places)
         });

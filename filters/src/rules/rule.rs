@@ -6,8 +6,12 @@ use tenantgate_api::{self as api, Action};
 
 use super::{At, audience::Audience};
 use crate::{
-    admit::{hostnames::HostnameRule, metadata::MetadataPolicy, services::ServiceRule, workloads},
+    admit::{
+        devices::ClassMatcher, hostnames::HostnameRule, metadata::MetadataPolicy,
+        services::ServiceRule, workloads,
+    },
     cel::Expression,
+    mutate::Mutation,
 };
 
 const MOST_CONDITIONS: usize = 64;
@@ -19,9 +23,11 @@ pub struct Rule {
     /// The rule as written, with its templates rendered.
     pub spec: api::Rule,
     pub(crate) audience: Vec<Audience>,
+    pub mutations: Vec<Mutation>,
     pub action: Action,
     /// They gate everything under `enforce`.
     pub conditions: Conditions,
+    pub device_classes: Vec<ClassMatcher>,
     pub workloads: Option<workloads::Policy>,
     pub services: Option<ServiceRule>,
     pub hostnames: Option<HostnameRule>,
@@ -40,8 +46,10 @@ impl Rule {
         Self {
             source: at.path().into(),
             audience: at.field("audience").each(&spec.audience, Audience::compile),
+            mutations: Mutation::compile_all(&spec, at),
             action: enforce.action,
             conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
+            device_classes: ClassMatcher::compile_all(enforce, &at_enforce),
             workloads: workloads::Policy::compile(enforce, &at_enforce),
             services: ServiceRule::compile(enforce, &at_enforce),
             hostnames: HostnameRule::compile(enforce, &at_enforce),

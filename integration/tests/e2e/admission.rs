@@ -3,8 +3,10 @@
 mod binder;
 mod case;
 mod door;
+mod mutated_pods;
 mod node_ports;
 mod pod_defaults;
+mod scheduling_defaults;
 mod table;
 
 /// A test for each file of cases.
@@ -19,10 +21,14 @@ macro_rules! tables {
 
 tables! {
     classes,
+    device_rules,
     hostnames,
     metadata_options,
     metadata_rules,
+    mutations,
     namespaces,
+    placement,
+    profiles,
     promotion,
     services,
     validation,
