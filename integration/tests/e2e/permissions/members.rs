@@ -30,7 +30,7 @@ fn an_additional_binding_works_is_repaired_and_goes_with_the_last_item() {
     assert_eq!(metadata["labels"]["team"], "audit");
     let binding = format!("rolebinding {} -n {web}", metadata["name"].as_str().unwrap());
     for damage in [
-        format!(r#"patch {binding} -p {{"subjects":[]}}"#),
+        format!(r#"patch {binding} -p '{{"subjects":[]}}'"#),
         format!("delete {binding} --wait=false"),
     ] {
         admin.kubectl(damage).ok();
