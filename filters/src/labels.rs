@@ -11,5 +11,7 @@ pub const ROLE_BINDING: &str = "capsule.clastix.io/role-binding";
 /// Marks an object that we keep, with the value [`CONTROLLER`].
 pub const MANAGED_BY: &str = "projectcapsule.dev/managed-by";
 pub const CONTROLLER: &str = "controller";
+/// With the value `true`, freezes a namespace for tenant users.
+pub const CORDONED: &str = "projectcapsule.dev/cordoned";
 /// Repeats an object's name, so that a label selector can pick it.
 pub const NAME: &str = "kubernetes.io/metadata.name";

@@ -5,6 +5,7 @@ pub mod bindings;
 pub mod cel;
 pub mod index;
 pub mod labels;
+pub mod life;
 pub mod mutate;
 pub mod quota;
 pub mod request;

@@ -2,6 +2,7 @@
 //! quiet cluster costs nothing, and each job compares before it writes.
 
 mod configuration;
+mod life;
 pub mod namespace;
 mod permissions;
 mod queue;
@@ -30,6 +31,10 @@ type Failures = OrdMap<String, String>;
 
 /// Runs until it is dropped, with at most `workers` jobs at a time.
 pub async fn run(client: Client, feed: Feed, workers: usize) {
+    tokio::join!(life::termination::run(client.clone(), feed.clone()), work(client, feed, workers));
+}
+
+async fn work(client: Client, feed: Feed, workers: usize) {
     let mut state = feed.wait_for(|state| state.in_step().is_ok()).await;
     let mut queue = Queue::default();
     queue.extend(state.snapshot.changes_since(&Snapshot::default()));
@@ -108,7 +113,8 @@ async fn job(
 ) -> (Change, Result<(), String>) {
     let snapshot = &state.snapshot;
     let work = async {
-        match &change {
+        let lived = life::reconcile(&client, snapshot, &change).await;
+        let kept = match &change {
             Change::Namespace(name) => {
                 let bound = namespace::reconcile(&client, snapshot, name).await;
                 bound.and(rule_statuses.reconcile(&client, &state, name).await)
@@ -118,7 +124,8 @@ async fn job(
                 configuration::reconcile_owner(&client, snapshot, name).await
             }
             Change::Tenant(name) => tenant::reconcile(&client, &state, name, &failures).await,
-        }
+        };
+        lived.and(kept)
     };
     let outcome = match tokio::time::timeout(JOB_LIMIT, work).await {
         Ok(outcome) => outcome.map_err(|error| describe(&error)),

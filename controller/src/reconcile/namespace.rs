@@ -107,7 +107,7 @@ async fn delete(api: &Api<RoleBinding>, binding: &RoleBinding) -> kube::Result<(
     let this_one = Preconditions { uid: binding.uid(), resource_version: None };
     match api.delete(&binding.name_any(), &DeleteParams::default().preconditions(this_one)).await {
         Err(error) if !matches!(status_code(&error), Some(404 | 409)) => Err(error),
-        _ => Ok(()),
+        _ => super::life::namespace::release_binding(api, binding).await,
     }
 }
 

@@ -116,7 +116,7 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
     problems.extend((more > 0).then(|| format!("and {more} more")));
     let problem = (!problems.is_empty()).then(|| problems.join("; "));
     let generation = object.metadata.generation;
-    TenantStatus {
+    let status = TenantStatus {
         state: match (tenant.is_terminating(), object.spec.cordoned) {
             (true, _) => TenantState::Terminating,
             (false, true) => TenantState::Cordoned,
@@ -130,7 +130,8 @@ fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> Ten
         conditions: conditions(&old.conditions, problem, object.spec.cordoned, generation),
         observed_generation: generation,
         ..old
-    }
+    };
+    super::life::status::describe(status, tenant, snapshot)
 }
 
 pub(super) fn conditions(

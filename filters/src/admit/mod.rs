@@ -2,6 +2,7 @@
 //! and a snapshot. `engine/` holds what is common, and each other module is one guarded family.
 
 pub mod classes;
+mod cordon;
 pub mod defaults;
 pub mod devices;
 mod engine;
@@ -11,6 +12,7 @@ mod managed;
 pub mod metadata;
 pub mod namespace;
 pub mod promotion;
+mod protection;
 pub mod services;
 pub mod unenforced;
 pub mod validation;
@@ -22,6 +24,9 @@ pub use engine::*;
 /// In the order in which they mutate.
 pub static FAMILIES: &[&dyn Family] = &[
     &namespace::Namespaces,
+    &cordon::CordonedNamespaces,
+    &cordon::CordonedContents,
+    &protection::ProtectedTenants,
     &services::Services,
     &hostnames::INGRESSES,
     &hostnames::GATEWAYS,

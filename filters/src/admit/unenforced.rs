@@ -7,6 +7,7 @@ use tenantgate_api::TenantSpec;
 const HONOURED: &[&str] = &[
     "spec.additionalRoleBindings",
     "spec.containerRegistries",
+    "spec.cordoned",
     "spec.data",
     "spec.deviceClasses",
     "spec.forceTenantPrefix",
@@ -21,6 +22,7 @@ const HONOURED: &[&str] = &[
     "spec.owners",
     "spec.permissions",
     "spec.podOptions",
+    "spec.preventDeletion",
     "spec.priorityClasses",
     "spec.rules",
     "spec.runtimeClasses",
@@ -91,7 +93,7 @@ mod tests {
             ),
             (
                 json!({"cordoned": true, "namespaceOptions": {"forbiddenLabels": {"denied": ["a"]}}}),
-                vec!["spec.cordoned"],
+                vec![],
             ),
         ];
         for (spec, expected) in table {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use imbl::{OrdMap, ordmap::DiffItem};
 
 use super::Snapshot;
+use crate::life::awaited_tenant;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Change {
@@ -38,6 +39,12 @@ impl Snapshot {
                 let namespaces = self.namespaces_of(&tenant.reference);
                 changes.extend(namespaces.map(|facts| Change::Namespace(facts.name.clone())));
             }
+        }
+        let is_new =
+            |name: &str| self.tenant(name).is_some_and(|it| old.resolve(&it.reference).is_none());
+        if differing(&old.tenants, &self.tenants).any(|name| is_new(name)) {
+            let due = self.namespaces.values().filter(|it| awaited_tenant(it).is_some_and(is_new));
+            changes.extend(due.map(|facts| Change::Namespace(facts.name.clone())));
         }
         for name in differing(&old.namespaces, &self.namespaces) {
             changes.insert(Change::Namespace(name.clone()));

@@ -53,6 +53,7 @@ pub async fn start(
     essentials.spawn("index feed", filling);
     readiness.enter(Phase::Syncing(feed.clone()));
     let state = synced(&feed, flags.cache_sync_timeout).await?;
+    parts.metrics.report_tenants(&feed);
     patiently(|| install::roles::ensure(&client, &state.snapshot)).await?;
 
     let trust = ClientTrust::default();

@@ -1,11 +1,12 @@
-//! Prometheus metrics. Labels come from fixed sets, so no caller can make them grow.
+//! Prometheus metrics. Labels come from fixed sets or name objects, so no request can make them grow.
 
-use std::time::Duration;
+use std::{sync::OnceLock, time::Duration};
 
 use http::StatusCode;
 use prometheus::{
     HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
 };
+use tenantgate_controller::feed::Feed;
 use tenantgate_filters::request::RequestInfo;
 
 use crate::limits::Limit;
@@ -17,6 +18,7 @@ pub struct Metrics {
     limits: IntCounterVec,
     open_watches: IntGauge,
     lost_audit_lines: IntCounter,
+    feed: OnceLock<Feed>,
 }
 
 impl Metrics {
@@ -42,7 +44,13 @@ impl Metrics {
         registry.register(Box::new(limits.clone()))?;
         registry.register(Box::new(open_watches.clone()))?;
         registry.register(Box::new(lost_audit_lines.clone()))?;
-        Ok(Self { registry, requests, response_time, limits, open_watches, lost_audit_lines })
+        let feed = OnceLock::new();
+        Ok(Self { registry, requests, response_time, limits, open_watches, lost_audit_lines, feed })
+    }
+
+    /// Call it once the index has synced: a part of the Tenants would read as all of them.
+    pub fn report_tenants(&self, feed: &Feed) {
+        self.feed.get_or_init(|| feed.clone());
     }
 
     pub fn reached(&self, limit: Limit) {
@@ -58,7 +66,11 @@ impl Metrics {
     }
 
     pub fn render(&self) -> prometheus::Result<String> {
-        TextEncoder::new().encode_to_string(&self.registry.gather())
+        let mut families = self.registry.gather();
+        if let Some(feed) = self.feed.get() {
+            families.extend(super::tenants::gather(&feed.latest().snapshot)?);
+        }
+        TextEncoder::new().encode_to_string(&families)
     }
 
     pub(super) fn record(&self, info: Option<&RequestInfo>, status: StatusCode, took: Duration) {

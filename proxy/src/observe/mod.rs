@@ -5,6 +5,7 @@ pub mod log;
 mod metrics;
 mod sink;
 mod spool;
+mod tenants;
 mod trail;
 
 use std::{sync::Arc, time::Instant};

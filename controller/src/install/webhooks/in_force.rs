@@ -6,9 +6,10 @@ use imbl::OrdMap;
 use serde_json::{Value, value::RawValue};
 use tenantgate_api::CapsuleConfigurationSpec;
 use tenantgate_filters::{
-    admit::{Engine, Inspection, Operation, Phase},
+    admit::{Coverage, Engine, Inspection, Operation, Phase},
     index::{NamespaceFacts, Settings, TenantFacts},
     labels,
+    life::has_cordon_label,
     request::Resource,
     user::User,
 };
@@ -65,6 +66,7 @@ impl Webhooks {
                 && plan.demand.admission == settings.spec.admission
                 && (plan.guards_namespaces || !resource.is_namespaces())
                 && !conditions::may_spare(&plan.own, user, resource, operation)
+                && is_selected(&inspection.coverage, namespace)
                 && namespace.is_none_or(|it| {
                     it.labels.contains_key(labels::TENANT) && !plan.own.spares(&it.name)
                 })
@@ -92,7 +94,11 @@ impl Webhooks {
         let turn = |group: &Group| {
             let mut coverages = group.coverages.iter();
             let is_covered = group.scope == scope(write.namespace)
-                && coverages.any(|it| it.covers(&target) && it.selects([write.old, object]));
+                && coverages.any(|it| {
+                    it.covers(&target)
+                        && it.selects([write.old, object])
+                        && is_selected(it, write.namespace)
+                });
             match is_covered {
                 true if !group.tuning.narrows() => Turn::Taken,
                 true if settings.hooks.calls(&group.tuning, engine, object) => Turn::Probably,
@@ -163,6 +169,11 @@ impl Webhooks {
             self.confirmed = Some(Arc::new(confirmed));
         }
     }
+}
+
+/// The API server knows a cordon only by the label, which follows a Tenant's a moment later.
+fn is_selected(coverage: &Coverage, namespace: Option<&NamespaceFacts>) -> bool {
+    !coverage.only_cordoned || namespace.is_some_and(has_cordon_label)
 }
 
 fn scope(namespace: Option<&NamespaceFacts>) -> Scope {

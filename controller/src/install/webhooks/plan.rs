@@ -65,6 +65,7 @@ pub struct Group {
     /// `Verdict` fails closed.
     effort: Effort,
     label: Option<(&'static str, &'static str)>,
+    only_cordoned: bool,
 }
 
 impl Installation {
@@ -127,6 +128,8 @@ impl Group {
         let (mut namespaces, mut objects) =
             (self.tuning.namespaces.clone(), self.tuning.objects.clone());
         objects.extend(self.label.map(|(key, value)| requirement(key, "In", &[value])));
+        namespaces
+            .extend(self.only_cordoned.then(|| requirement(labels::CORDONED, "In", &["true"])));
         let is_vague = self.coverages.iter().any(|it| plurals.of(it).is_none());
         let mut ours = vec![
             ("not-by-nodes", Some(conditions::not_by_nodes())),
@@ -175,6 +178,7 @@ impl Group {
         let configured = self.tuning.entry.as_ref().map(|(_, name)| name).filter(is_usable);
         configured.filter(|name| !name.ends_with(DOMAIN)).cloned().unwrap_or_else(|| {
             let stem = match (self.effort, self.scope) {
+                _ if self.only_cordoned => "cordoned",
                 (Effort::Convenience, _) => "labels",
                 (Effort::Advice, _) => "advice",
                 (Effort::Verdict, Scope::Cluster) => "cluster",
@@ -242,20 +246,24 @@ fn groups(demand: &Demand, hooks: &Hooks, phase: Phase, own: &Installation) -> V
         for tuning in hooks.tunings(*hook, phase) {
             let most = if tuning.fails_open { Effort::Advice } else { Effort::Verdict };
             let (scope, effort, label) = (*scope, coverage.effort.min(most), coverage.label);
+            let only_cordoned = coverage.only_cordoned;
             let is_alike = |it: &&mut Group| {
-                (it.scope, it.effort, it.label) == (scope, effort, label)
+                (it.scope, it.effort, it.label, it.only_cordoned)
+                    == (scope, effort, label, only_cordoned)
                     && it.tuning.is_like(&tuning)
             };
             match groups.iter_mut().find(is_alike) {
                 Some(group) => drop(group.coverages.insert(coverage.clone())),
                 None => {
                     let coverages = [coverage.clone()].into();
-                    groups.push(Group { scope, tuning, coverages, effort, label });
+                    groups.push(Group { scope, tuning, coverages, effort, label, only_cordoned });
                 }
             }
         }
     }
-    groups.sort_by_key(|it| (std::cmp::Reverse(it.effort), it.tuning.narrows(), it.label));
+    groups.sort_by_key(|it| {
+        (std::cmp::Reverse(it.effort), it.only_cordoned, it.tuning.narrows(), it.label)
+    });
     groups
 }
 

@@ -51,7 +51,7 @@ fn effort_and_label_choose_the_webhook_and_its_failure_policy() {
     assert_eq!(summary(Phase::Mutating), ["labels Ignore", "probe Fail"]);
     assert_eq!(
         summary(Phase::Validating),
-        ["tenants Fail", "tenants-labelled Fail", "advice Ignore", "probe Fail"]
+        ["tenants Fail", "tenants-labelled Fail", "cordoned Fail", "advice Ignore", "probe Fail"]
     );
     let webhooks = json!(plan.webhooks(Phase::Validating).rendered);
     assert_eq!(

@@ -6,6 +6,7 @@ use super::{Family, Operation};
 use crate::{
     admit::FAMILIES,
     index::{NamespaceFacts, Snapshot},
+    life::is_cordoned,
 };
 
 /// Never stored, or written too often and by too many to be judged unless a rule names them.
@@ -28,6 +29,8 @@ pub struct Coverage {
     pub operations: &'static [Operation],
     /// Only objects that have this label, before or after the write.
     pub label: Option<(&'static str, &'static str)>,
+    /// Only in a namespace that is cordoned.
+    pub only_cordoned: bool,
     pub mutates: bool,
     pub effort: Effort,
 }
@@ -67,9 +70,11 @@ pub fn inspections(
     let covers = |inspection: &Inspection| inspection.coverage.covers(target);
     match namespace {
         Some(namespace) => {
-            let all =
-                snapshot.tenant_of(namespace).into_iter().flat_map(|it| &it.policy().inspections);
-            all.filter(|inspection| covers(inspection)).cloned().collect()
+            let Some(tenant) = snapshot.tenant_of(namespace) else { return Vec::new() };
+            let applies = |it: &&Inspection| {
+                covers(it) && (!it.coverage.only_cordoned || is_cordoned(namespace, tenant))
+            };
+            tenant.policy().inspections.iter().filter(applies).cloned().collect()
         }
         None => Inspection::of_cluster(snapshot).filter(covers).collect(),
     }
@@ -86,6 +91,7 @@ impl Coverage {
             subresources: &[""],
             operations: &[Operation::Create, Operation::Update],
             label: None,
+            only_cordoned: false,
             mutates: false,
             effort: Effort::Verdict,
         }

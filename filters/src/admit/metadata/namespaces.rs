@@ -52,6 +52,7 @@ impl NamespaceOptions {
         !self.managed_only
             || self.required.iter().any(|(required, _)| required == key)
             || match (key.section, key.name.as_str()) {
+                (Section::Labels, labels::CORDONED) => true,
                 (Section::Labels, "name") => key.get(new) == new["metadata"]["name"].as_str(),
                 (section, name) => (section, name) == (Section::Annotations, LAST_APPLIED),
             }

@@ -14,7 +14,7 @@ const LABELS: &[&str] = &[
     "capsule.clastix.io/resource-quota",
     "capsule.clastix.io/resources",
     "owner.projectcapsule.dev/promote",
-    "projectcapsule.dev/cordoned",
+    labels::CORDONED,
     "projectcapsule.dev/created-by",
     "projectcapsule.dev/freeze",
     "projectcapsule.dev/global-resource-quota",

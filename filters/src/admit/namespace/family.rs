@@ -3,13 +3,14 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde_json::{Value, json};
 
-use super::{Denial, assign, guard, membership};
+use super::{Denial, adoption, assign, guard, membership};
 use crate::{
     admit::{
         Context, Coverage, Family, Findings, Hook, NamespaceClaim, Operation, Violation,
         fields::map_mut, managed,
     },
     index::Settings,
+    life::awaited_tenant,
     view::Standing,
 };
 
@@ -29,6 +30,15 @@ impl Family for Namespaces {
     }
 
     fn mutate(&self, context: &Context<'_>, object: &mut Value, findings: &mut Findings) {
+        let write = context.write;
+        // Our own writes say exactly what they mean, even if we are listed as an administrator.
+        if write.resource.is_namespaces()
+            && context.snapshot.settings().administrators.name(write.user)
+            && !write.by_controller
+            && let Err(denial) = adoption::adopt(context, object)
+        {
+            findings.refuse(violation(&denial));
+        }
         if !is_self_service(context) {
             return;
         }
@@ -42,10 +52,16 @@ impl Family for Namespaces {
     }
 
     fn guard(&self, context: &Context<'_>, new: Option<&Value>, findings: &mut Findings) {
-        let (write, Some(new)) = (context.write, new.map(Context::metadata)) else { return };
+        let write = context.write;
+        let Some(object) = new.filter(|_| write.resource.is_namespaces()) else { return };
+        let new = Context::metadata(object);
+        if write.standing == Standing::Exempt || write.by_controller {
+            if let Some(name) = context.namespace.as_deref().and_then(awaited_tenant) {
+                findings.warn(format!("the namespace joins Tenant {name:?} once that exists"));
+            }
+            return;
+        }
         let outcome = match write.standing {
-            _ if !write.resource.is_namespaces() => Ok(()),
-            Standing::Exempt => Ok(()),
             _ if is_self_service(context) => claim(context, &new, findings),
             standing => {
                 let mut old = write.old.map(Context::metadata).unwrap_or_default();
@@ -55,7 +71,7 @@ impl Family for Namespaces {
                 guard(standing, &old, &new)
             }
         };
-        if let Err(denial) = outcome {
+        if let Err(denial) = outcome.and(adoption::guard_waiting(write.old, object)) {
             findings.refuse(violation(&denial));
         }
     }

@@ -1,5 +1,6 @@
 //! Which Tenant a new namespace joins, and the guard that keeps it there.
 
+mod adoption;
 mod family;
 #[cfg(test)]
 mod tests;
@@ -52,6 +53,12 @@ pub enum Denial {
     LabelChanged { tenant: String, key: &'static str },
     #[error("it belongs to no Tenant, and only an administrator may change the label {0}")]
     LabelClaimed(&'static str),
+    #[error("its tenant label names Tenant {label:?}, but its owner reference names {reference:?}")]
+    TwoTenants { label: String, reference: String },
+    #[error("there is no Tenant {0:?} to move it to")]
+    UnknownTenant(String),
+    #[error("only an administrator may change which Tenant it waits for, by the annotation {key}", key = crate::life::AWAITS_TENANT)]
+    Waiting,
 }
 
 const TENANT_LABELS: [&str; 2] = [labels::TENANT, labels::PROJECT_TENANT];

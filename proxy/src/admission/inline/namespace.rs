@@ -87,7 +87,8 @@ impl Attempt<'_> {
         let created = NamespaceFacts::from(&Context::metadata(&object_in(&answer)?));
         if let Some(tenant) = self.write.state.snapshot.tenant_of(&created) {
             let granted = async {
-                if self.content.is_apply() {
+                // An administrator's next apply may move it, which a second manager would hinder.
+                if self.content.is_apply() && self.write.standing == Standing::TenantUser {
                     let held =
                         hold_membership(&self.door.judge.client, &tenant.reference, &created.name);
                     held.await.map_err(|error| describe(&error))?;
