@@ -23,6 +23,7 @@ tables! {
     classes,
     device_rules,
     hostnames,
+    lifecycle,
     metadata_options,
     metadata_rules,
     mutations,

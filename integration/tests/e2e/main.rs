@@ -12,6 +12,7 @@ mod flags;
 mod forwarding;
 mod inline;
 mod launcher;
+mod lifecycle;
 mod limits;
 mod namespaces;
 mod outage;

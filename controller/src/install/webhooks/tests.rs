@@ -33,6 +33,7 @@ fn effort_and_label_choose_the_webhook_and_its_failure_policy() {
     let all = [
         pods(),
         Coverage { label: Some(("kept", "yes")), ..Coverage::of("*", "*") },
+        Coverage { only_cordoned: true, ..Coverage::of("*", "*") },
         Coverage { effort: Effort::Advice, ..Coverage::of("apps", "Deployment") },
         Coverage { effort: Effort::Convenience, ..Coverage::of("*", "*") },
     ];
@@ -57,6 +58,10 @@ fn effort_and_label_choose_the_webhook_and_its_failure_policy() {
     assert_eq!(
         webhooks[1]["objectSelector"]["matchExpressions"],
         json!([{"key": "kept", "operator": "In", "values": ["yes"]}])
+    );
+    assert_eq!(
+        webhooks[2]["namespaceSelector"]["matchExpressions"][0],
+        json!({"key": "projectcapsule.dev/cordoned", "operator": "In", "values": ["true"]})
     );
     assert_eq!(
         webhooks[0]["namespaceSelector"]["matchExpressions"][1]["values"],
