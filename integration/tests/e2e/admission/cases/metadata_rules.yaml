@@ -125,8 +125,7 @@ cases:
       - {verb: mergePatch, object: *second, patch: {metadata: {labels: {shield: low}}}, stored: {metadata: {labels: {shield: low}}}}
       - {verb: mergePatch, object: *second, patch: {metadata: {labels: {stage: live}}}, stored: {metadata: {labels: {shield: high}}}}
       - {as: admin, verb: mergePatch, subresource: status, object: *second, patch: {metadata: {labels: {shield: low}}}, refused: ['must be "high"']}
-      - verb: apply
-        object: {apiVersion: v1, kind: Namespace, metadata: {name: $TENANT-third, labels: {stage: live, shield: none}}}
+      - object: {apiVersion: v1, kind: Namespace, metadata: {name: $TENANT-third, labels: {stage: live, shield: none}}}
         stored: {metadata: {labels: {shield: high}}}
 
   - name: conditions and templates
