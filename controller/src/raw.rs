@@ -17,30 +17,48 @@ pub enum Form {
     Metadata,
 }
 
+#[derive(Default)]
 pub struct Listing {
     pub items: Vec<Box<RawValue>>,
     pub version: String,
 }
 
-/// A consistent list, read in pages.
+/// A consistent list, to be read a page at a time.
+pub struct Pages<'a> {
+    path: &'a str,
+    form: Form,
+    /// `None` after the last page.
+    next: Option<Query>,
+}
+
+/// A consistent list, whole.
 pub async fn list(client: &Client, path: &str, query: &Query, form: Form) -> kube::Result<Listing> {
-    #[derive(Deserialize)]
-    struct Page {
-        metadata: kube::core::ListMeta,
-        items: Option<Vec<Box<RawValue>>>,
+    let (mut pages, mut all) = (Pages::new(path, query, form), Listing::default());
+    while let Some(page) = pages.next(client).await? {
+        all.items.extend(page.items);
+        all.version = page.version;
     }
-    let mut items = Vec::new();
-    let mut query = query.clone().with("limit", PAGE_SIZE);
-    loop {
-        let page: Page = client.request(request(path, &query, form.list_accept())?).await?;
-        items.extend(page.items.unwrap_or_default());
-        match page.metadata.continue_.filter(|token| !token.is_empty()) {
-            Some(token) => query = query.with("continue", token),
-            None => {
-                let version = page.metadata.resource_version.unwrap_or_default();
-                return Ok(Listing { items, version });
-            }
+    Ok(all)
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(path: &'a str, query: &Query, form: Form) -> Self {
+        Self { path, form, next: Some(query.clone().with("limit", PAGE_SIZE)) }
+    }
+
+    pub async fn next(&mut self, client: &Client) -> kube::Result<Option<Listing>> {
+        #[derive(Deserialize)]
+        struct Page {
+            metadata: kube::core::ListMeta,
+            items: Option<Vec<Box<RawValue>>>,
         }
+        let Some(query) = self.next.take() else { return Ok(None) };
+        let Page { metadata, items } =
+            client.request(request(self.path, &query, self.form.list_accept())?).await?;
+        let token = metadata.continue_.filter(|token| !token.is_empty());
+        self.next = token.map(|token| query.with("continue", token));
+        let version = metadata.resource_version.unwrap_or_default();
+        Ok(Some(Listing { items: items.unwrap_or_default(), version }))
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod admit;
 pub mod bindings;
 pub mod cel;
+pub mod copies;
 pub mod index;
 pub mod labels;
 pub mod life;

@@ -10,6 +10,8 @@ use crate::{AdditionalMetadata, RegistryMatcher, SubjectKind, default_owner_role
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(extend("required" = ["conditions", "size", "state"]))]
+// Flux takes an object with no status for ready, so a new Tenant starts a generation behind.
+#[schemars(extend("default" = {"conditions": [], "size": 0, "state": "Active", "observedGeneration": 0}))]
 pub struct TenantStatus {
     /// Whether the tenant is in use, frozen or being deleted.
     #[serde(default)]

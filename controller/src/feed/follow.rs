@@ -22,6 +22,8 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(WATCH_SECONDS + 5);
 const LIST_LIMIT: Duration = Duration::from_secs(120);
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const LAST_RETRY: Duration = Duration::from_secs(2);
+/// How often we ask whether an API that is absent has come.
+const ABSENCE_POLL: Duration = Duration::from_secs(5);
 
 pub async fn run(client: Client, source: Source, state: watch::Sender<Arc<State>>) {
     let mut follower = Follower { client, source, state, known: HashMap::new(), version: None };
@@ -64,7 +66,14 @@ impl Follower {
     async fn resume(&mut self) -> kube::Result<()> {
         let version = match self.version.clone() {
             Some(version) => version,
-            None => self.relist().await?,
+            None => match self.relist().await? {
+                Some(version) => version,
+                None => {
+                    self.set_in_step(true);
+                    tokio::time::sleep(ABSENCE_POLL).await;
+                    return Ok(());
+                }
+            },
         };
         let query = (self.source.query.clone())
             .with("watch", "true")
@@ -86,11 +95,18 @@ impl Follower {
         Ok(())
     }
 
-    async fn relist(&mut self) -> kube::Result<String> {
-        let Source { path, query, form, apply, .. } = &self.source;
-        let listing = within(LIST_LIMIT, raw::list(&self.client, path, query, *form)).await??;
+    /// The version to watch from, or `None` for an optional API that is absent.
+    async fn relist(&mut self) -> kube::Result<Option<String>> {
+        let Source { path, query, form, apply, optional, .. } = &self.source;
+        let listing = match within(LIST_LIMIT, raw::list(&self.client, path, query, *form)).await? {
+            Err(error) if *optional && status_code(&error) == Some(404) => None,
+            listing => Some(listing?),
+        };
+        if listing.is_none() && self.known.is_empty() {
+            return Ok(None);
+        }
         let mut state = Vec::new();
-        for item in &listing.items {
+        for item in listing.iter().flat_map(|it| &it.items) {
             state.push((identify(item)?, item));
         }
         let listed = state.iter().map(|(identity, _)| identity.clone()).collect();
@@ -106,7 +122,7 @@ impl Follower {
                 apply(published, key, None);
             }
         });
-        Ok(listing.version)
+        Ok(listing.map(|it| it.version))
     }
 
     fn receive(&mut self, line: &str) -> kube::Result<()> {
@@ -135,13 +151,14 @@ impl Follower {
 
     /// Whether that was news.
     fn set_in_step(&self, in_step: bool) -> bool {
-        let name = self.source.name;
+        let Source { name, optional, .. } = self.source;
         self.state.send_if_modified(|state| {
-            if state.waiting_for.contains(name) != in_step {
+            if (state.waiting_for.contains(name) || state.unsynced.contains(name)) != in_step {
                 return false;
             }
-            let waiting_for = &mut Arc::make_mut(state).waiting_for;
-            if in_step { waiting_for.remove(name) } else { waiting_for.insert(name) }
+            let state = Arc::make_mut(state);
+            let behind = if optional { &mut state.unsynced } else { &mut state.waiting_for };
+            if in_step { behind.remove(name) } else { behind.insert(name) }
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Keeps the index in step with the cluster, on every replica, and publishes it on each change.
 
 mod follow;
+pub(crate) mod inventory;
 mod sources;
 
 use std::{
@@ -18,7 +19,7 @@ use tenantgate_filters::{
 };
 use tokio::sync::watch;
 
-use crate::{install::webhooks::Webhooks, raw, status_code};
+use crate::{install::webhooks::Webhooks, raw, reconcile::furnish::Reports, status_code};
 
 /// How long a request waits for a watch that is being set up again.
 const RECOVERY_GRACE: Duration = Duration::from_secs(1);
@@ -43,6 +44,11 @@ pub struct State {
     pub client_ca: Option<Arc<str>>,
     /// The metadata of the RuleStatus that we keep, by its namespace.
     pub(crate) rule_statuses: OrdMap<String, Arc<ObjectMeta>>,
+    pub(crate) inventory: inventory::Inventory,
+    /// How the leader has fared in each namespace.
+    pub(crate) reports: Reports,
+    /// The optional sources that are not in step.
+    pub(crate) unsynced: BTreeSet<&'static str>,
     /// The sources that have not synced, or have lost their watch.
     waiting_for: BTreeSet<&'static str>,
     cluster_rbac_changed: Instant,
@@ -57,13 +63,17 @@ impl Feed {
     /// The feed, and the task that fills it, which never ends by itself.
     pub fn new(client: Client, options: &FeedOptions) -> (Self, impl Future<Output = ()> + use<>) {
         let sources = sources::all(options);
-        let names = sources.iter().map(|source| source.name);
+        let names =
+            |optional| sources.iter().filter(move |it| it.optional == optional).map(|it| it.name);
         let state = watch::Sender::new(Arc::new(State {
             snapshot: Snapshot::default(),
             webhooks: Webhooks::default(),
             client_ca: None,
             rule_statuses: OrdMap::new(),
-            waiting_for: names.chain([sources::USABLE_CONFIGURATION]).collect(),
+            inventory: inventory::Inventory::default(),
+            reports: Reports::new(),
+            unsynced: names(true).collect(),
+            waiting_for: names(false).chain([sources::USABLE_CONFIGURATION]).collect(),
             cluster_rbac_changed: Instant::now(),
             namespace_rbac_changed: OrdMap::new(),
         }));
@@ -100,6 +110,10 @@ impl Feed {
 
     pub(crate) fn update_webhooks(&self, change: impl FnOnce(&mut Webhooks)) {
         self.state.send_modify(|state| change(&mut Arc::make_mut(state).webhooks));
+    }
+
+    pub(crate) fn update_reports(&self, change: impl FnOnce(&mut Reports)) {
+        self.state.send_modify(|state| change(&mut Arc::make_mut(state).reports));
     }
 
     /// The first state that is not `seen`.

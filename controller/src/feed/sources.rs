@@ -29,6 +29,8 @@ pub struct Source {
     pub path: &'static str,
     pub query: Query,
     pub form: Form,
+    /// Whether we serve without it. An API that is absent then counts as empty.
+    pub optional: bool,
     /// Takes in one object, or with `None` its removal.
     pub apply: fn(&mut State, &Key, Option<&RawValue>),
 }
@@ -39,12 +41,24 @@ pub struct Key {
     pub name: String,
 }
 
+impl Source {
+    pub fn new(
+        path: &'static str,
+        form: Form,
+        apply: fn(&mut State, &Key, Option<&RawValue>),
+    ) -> Self {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        Self { name, path, query: Query::default(), form, optional: false, apply }
+    }
+
+    pub fn optional(self) -> Self {
+        Self { optional: true, ..self }
+    }
+}
+
 pub fn all(options: &FeedOptions) -> Vec<Source> {
     use Form::{Metadata, Whole};
-    let source = |path: &'static str, form, apply| {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        Source { name, path, query: Query::default(), form, apply }
-    };
+    let source = Source::new;
     let named = |name, source| Source { query: Query::default().requiring_name(name), ..source };
     let mut sources = vec![
         source("/api/v1/namespaces", Metadata, namespace as fn(&mut _, &_, Option<&_>)),
@@ -74,6 +88,7 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
         let config_maps = source("/api/v1/namespaces/kube-system/configmaps", Whole, client_ca);
         sources.push(named("extension-apiserver-authentication", config_maps));
     }
+    sources.extend(super::inventory::sources());
     sources
 }
 
@@ -89,7 +104,7 @@ fn promoted_accounts(promotion: Promotion) -> Source {
     };
     let selector = format!("{}={}", promotion.label(), Promotion::VALUE);
     let query = Query::default().with("labelSelector", selector);
-    Source { name, path: "/api/v1/serviceaccounts", query, form: Form::Metadata, apply }
+    Source { name, query, ..Source::new("/api/v1/serviceaccounts", Form::Metadata, apply) }
 }
 
 fn account(promotion: Promotion, state: &mut State, key: &Key, object: Option<&RawValue>) {
@@ -168,7 +183,7 @@ fn client_ca(state: &mut State, key: &Key, object: Option<&RawValue>) {
     state.client_ca = data.and_then(|mut data| data.remove("client-ca-file")).map(Arc::from);
 }
 
-fn read<T: DeserializeOwned>(key: &Key, object: Option<&RawValue>) -> Option<T> {
+pub fn read<T: DeserializeOwned>(key: &Key, object: Option<&RawValue>) -> Option<T> {
     logged(key, raw::decode(object?))
 }
 

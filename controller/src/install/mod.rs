@@ -16,6 +16,7 @@ use kube::{
 use serde::{Serialize, de::DeserializeOwned};
 use tenantgate_api::{CapsuleConfiguration, CapsuleConfigurationSpec, Subject, SubjectKind};
 use tenantgate_filters::index::DEFAULT_USER_GROUP;
+use tenantgate_filters::user::User;
 
 use crate::{apply_params, status_code};
 
@@ -42,9 +43,15 @@ pub async fn prerequisites(
 
 /// The name under which the API server knows us.
 pub async fn own_user(client: &Client) -> kube::Result<String> {
+    Ok(own_identity(client).await?.name)
+}
+
+pub(crate) async fn own_identity(client: &Client) -> kube::Result<User> {
     let api = Api::<SelfSubjectReview>::all(client.clone());
     let review = api.create(&PostParams::default(), &SelfSubjectReview::default()).await?;
-    Ok(review.status.and_then(|status| status.user_info?.username).unwrap_or_default())
+    let user = review.status.and_then(|status| status.user_info).unwrap_or_default();
+    let (name, groups) = (user.username.unwrap_or_default(), user.groups.unwrap_or_default());
+    Ok(User { name, groups, ..User::default() })
 }
 
 /// Our CRDs, as we install them.

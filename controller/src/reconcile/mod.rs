@@ -2,6 +2,7 @@
 //! quiet cluster costs nothing, and each job compares before it writes.
 
 mod configuration;
+pub mod furnish;
 mod life;
 pub mod namespace;
 mod permissions;
@@ -64,6 +65,7 @@ async fn work(client: Client, feed: Feed, workers: usize) {
                 let changes = next.snapshot.changes_since(&state.snapshot);
                 queue.extend(rule_status::revisits(&state, &next, &changes));
                 queue.extend(changes);
+                queue.extend(furnish::status::revisits(&state, &next));
                 if next.rbac_changed(None) != state.rbac_changed(None) {
                     queue.extend([Change::Configuration]);
                 }

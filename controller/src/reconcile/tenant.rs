@@ -16,7 +16,9 @@ use tenantgate_filters::{
     labels,
 };
 
-use super::{Failures, permissions, rule_status::with_rendering_failures};
+use super::{
+    Failures, furnish::status as furnished, permissions, rule_status::with_rendering_failures,
+};
 use crate::{feed::State, status_code};
 
 /// Keeps the Ready message within what a condition holds, and a table column readable.
@@ -35,7 +37,10 @@ pub async fn reconcile(
     let resource = ApiResource::erase::<Tenant>(&());
     let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
     let snapshot = &state.snapshot;
-    let status_with = |failures: &Failures| status(tenant, snapshot, failures);
+    let failures = &furnished::with_failures(failures, state, tenant);
+    let status_with = |failures: &Failures| {
+        furnished::complete(status(tenant, snapshot, failures), state, tenant)
+    };
     let healthy = || status_with(&Failures::new());
     let mut status = status_with(&with_rendering_failures(failures, tenant, snapshot, healthy));
     if !was_in_force(tenant) && !state.webhooks.enforce(tenant) {
@@ -48,7 +53,9 @@ pub async fn reconcile(
         // The change comes back as a job, which then writes the status.
         let patch = Patch::Merge(json!({"metadata": {"labels": {labels::NAME: name}}}));
         api.patch_metadata(name, &PatchParams::default(), &patch).await.map(drop)
-    } else if tenant.object.status.as_ref() != Some(&status) {
+    } else if tenant.object.status.as_ref() != Some(&status)
+        && !furnished::is_pending(state, tenant)
+    {
         // Replaced, not applied: an apply would leave behind what an earlier controller wrote.
         let mut object = DynamicObject::new(name, &resource).data(json!({"status": status}));
         object.metadata.resource_version = tenant.object.resource_version();

@@ -65,10 +65,11 @@ impl Snapshot {
     }
 }
 
-fn differing<'a, V: PartialEq>(
-    old: &'a OrdMap<String, V>,
-    new: &'a OrdMap<String, V>,
-) -> impl Iterator<Item = &'a String> {
+/// The keys that are added, changed or removed.
+pub fn differing<'a, K: Ord, V: PartialEq>(
+    old: &'a OrdMap<K, V>,
+    new: &'a OrdMap<K, V>,
+) -> impl Iterator<Item = &'a K> {
     old.diff(new).map(|item| match item {
         DiffItem::Add(key, _)
         | DiffItem::Remove(key, _)

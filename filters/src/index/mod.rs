@@ -23,7 +23,7 @@ mod update;
 use std::{collections::BTreeSet, sync::Arc};
 
 pub use accounts::{AccountFacts, Promotion};
-pub use changes::Change;
+pub use changes::{Change, differing};
 use imbl::{OrdMap, OrdSet};
 use k8s_openapi::api::rbac::v1::PolicyRule;
 pub use namespace::{BindingFacts, LAST_APPLIED, NamespaceFacts};

@@ -10,6 +10,7 @@ mod controller;
 mod events;
 mod flags;
 mod forwarding;
+mod furnishing;
 mod inline;
 mod launcher;
 mod lifecycle;

@@ -82,7 +82,13 @@ pub async fn start(
         start_webhook(flags, &feed, judge.clone(), authorizer.clone(), essentials).await?;
     let reconciler = {
         let (client, feed, workers) = (client.clone(), feed.clone(), flags.workers.max(1) as usize);
-        move || reconcile::run(client.clone(), feed.clone(), workers)
+        let namespace = flags.namespace.clone();
+        move || {
+            let furnishing =
+                reconcile::furnish::run(client.clone(), feed.clone(), namespace.clone());
+            let reconciling = reconcile::run(client.clone(), feed.clone(), workers);
+            async { tokio::join!(reconciling, furnishing).0 }
+        }
     };
     match election {
         Some(election) => essentials.spawn("reconciler", election.run(reconciler)),

@@ -2,21 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tenantgate_api::names::{is_label_key, is_label_value};
 
 use crate::{
     admit::{Violation, Write, fields::map_mut},
+    index::LAST_APPLIED,
     rules::At,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Section {
     Labels,
     Annotations,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key {
     pub section: Section,
     pub name: String,
@@ -72,6 +75,16 @@ impl Key {
 
     pub fn field(&self) -> String {
         format!("metadata.{}[{:?}]", self.section.as_str(), self.name)
+    }
+
+    /// kubectl and Helm each add one to a Namespace that they create.
+    pub(super) fn is_of_a_client(&self, namespace: &Value) -> bool {
+        match (self.section, self.name.as_str()) {
+            (Section::Labels, "name") => {
+                self.get(namespace) == namespace["metadata"]["name"].as_str()
+            }
+            (section, name) => (section, name) == (Section::Annotations, LAST_APPLIED),
+        }
     }
 
     /// Of a Tenant option. It names the value that `object` has, if any.

@@ -12,6 +12,7 @@ mod rules;
 mod tenant_labels;
 #[cfg(test)]
 mod tests;
+pub mod upkeep;
 
 pub use self::{
     forbidden::Forbidden,

@@ -6,7 +6,7 @@ use tenantgate_api::{self as api, Tenant};
 use super::{Forbidden, Given, Key, Section, key::may_change_keys, rules::supplied};
 use crate::{
     admit::{Context, Coverage, Family, Findings, Hook, Write, namespace::Namespaces},
-    index::{LAST_APPLIED, NamespaceFacts, Settings},
+    index::{NamespaceFacts, Settings},
     labels,
     rules::{At, Pattern},
     view::Standing,
@@ -18,9 +18,9 @@ pub struct NamespaceMetadata;
 
 pub struct NamespaceOptions {
     pub given: Given,
-    required: Vec<(Key, Pattern)>,
+    pub(super) required: Vec<(Key, Pattern)>,
     forbidden: Forbidden,
-    managed_only: bool,
+    pub(super) managed_only: bool,
 }
 
 impl NamespaceOptions {
@@ -47,15 +47,12 @@ impl NamespaceOptions {
         Self { given, required, forbidden, managed_only }
     }
 
-    /// Whether `managedMetadataOnly` leaves the key to the owner. kubectl and Helm add one each.
+    /// Whether `managedMetadataOnly` leaves the key to the owner.
     fn is_open(&self, key: &Key, new: &Value) -> bool {
         !self.managed_only
             || self.required.iter().any(|(required, _)| required == key)
-            || match (key.section, key.name.as_str()) {
-                (Section::Labels, labels::CORDONED) => true,
-                (Section::Labels, "name") => key.get(new) == new["metadata"]["name"].as_str(),
-                (section, name) => (section, name) == (Section::Annotations, LAST_APPLIED),
-            }
+            || *key == Section::Labels.key(labels::CORDONED)
+            || key.is_of_a_client(new)
     }
 }
 
@@ -162,7 +159,7 @@ fn facts(namespace: &Value) -> NamespaceFacts {
 }
 
 /// By the API server, or by the namespace guards.
-fn is_guarded_elsewhere(key: &Key) -> bool {
+pub(super) fn is_guarded_elsewhere(key: &Key) -> bool {
     key.section == Section::Labels
         && [labels::NAME, labels::TENANT, labels::PROJECT_TENANT].contains(&key.name.as_str())
 }

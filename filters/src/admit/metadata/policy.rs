@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub struct MetadataPolicy {
-    kinds: Vec<(Coverage, String)>,
+    pub(super) kinds: Vec<(Coverage, String)>,
     pub(super) keys: BTreeMap<Key, KeyPolicy>,
 }
 

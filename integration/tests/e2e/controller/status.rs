@@ -38,10 +38,10 @@ fn the_status_and_the_columns_describe_the_tenant() {
 
 #[test]
 fn a_field_that_is_not_enforced_is_reported_until_it_is_removed() {
-    let spec = json!({"networkPolicies": {"items": [{"podSelector": {}}]}});
+    let spec = json!({"resourceQuotas": {"items": [{"hard": {"pods": "1"}}]}});
     let tenant = Tenant::builder("unenforced").spec(spec).create();
-    wait_ready(&tenant, "False", "does not enforce spec.networkPolicies");
-    tenant.patch(json!({"networkPolicies": null}));
+    wait_ready(&tenant, "False", "does not enforce spec.resourceQuotas");
+    tenant.patch(json!({"resourceQuotas": null}));
     wait_ready(&tenant, "True", "reconciled");
 }
 
