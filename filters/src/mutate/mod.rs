@@ -16,6 +16,7 @@ mod tests;
 
 use serde_json::{Value, json};
 use tenantgate_api::{self as api, MutationAction, PodPart, WorkloadKind, WorkloadTarget};
+pub(crate) use tolerations::add_defaults as add_default_tolerations;
 
 pub use self::{devices::DeviceMutations, pods::PodMutations};
 use self::{

@@ -3,10 +3,11 @@
 
 use serde_json::{Value, json};
 
-use crate::admit::fields::{items, map_mut, text};
+use crate::{
+    admit::fields::{map_mut, text},
+    mutate::add_default_tolerations,
+};
 
-/// The API server's own default, which a flag can change.
-const EVICTION_SECONDS: u32 = 300;
 const NODE_IS_LOST: [&str; 2] = ["not-ready", "unreachable"];
 const NODE_IS_FULL: [&str; 4] =
     ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"];
@@ -15,18 +16,8 @@ const SOME_NODE: &str = "a-node";
 /// As the plugin DefaultTolerationSeconds does, before a mutation and again after it. Anything but
 /// a Pod is left alone.
 pub fn fill_in_tolerations(object: &mut Value) {
-    if object["apiVersion"] != "v1" || object["kind"] != "Pod" {
-        return;
-    }
-    for condition in NODE_IS_LOST {
-        let mut default = toleration(condition, "NoExecute");
-        let covers = |own: &Value| {
-            ["key", "effect"].iter().all(|it| text(&own[it]).is_none_or(|own| default[it] == own))
-        };
-        if !items(&object["spec"]["tolerations"]).any(|(_, own)| covers(own)) {
-            default["tolerationSeconds"] = EVICTION_SECONDS.into();
-            tolerations_mut(object).into_iter().for_each(|all| all.push(default.clone()));
-        }
+    if object["apiVersion"] == "v1" && object["kind"] == "Pod" && object["spec"].is_object() {
+        add_default_tolerations(&mut object["spec"]);
     }
 }
 
