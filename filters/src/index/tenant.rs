@@ -125,6 +125,8 @@ impl TenantFacts {
         let (ours, theirs) = (&self.object, &other.object);
         (&self.reference, &self.owners, &self.promoted, self.readable)
             == (&other.reference, &other.owners, &other.promoted, other.readable)
+            // A delete changes the generation too, and the status waits for each namespace to have it.
+            && ours.metadata.generation == theirs.metadata.generation
             && (&ours.spec, &ours.metadata.labels, &ours.metadata.annotations)
                 == (&theirs.spec, &theirs.metadata.labels, &theirs.metadata.annotations)
     }

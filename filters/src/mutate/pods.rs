@@ -96,13 +96,32 @@ fn keep_what_was_set(context: &Context<'_>, old: &Value, pod: &mut Value) {
     let mut created = pod.clone();
     create(context, &mut created, &mut Findings::default());
     let (spec, created) = (&mut pod["spec"], &created["spec"]);
-    for property in PROPERTIES.into_iter().filter(|it| is_supplied(context, it)) {
-        let keep = |sent: &mut Value, created: &Value, stored: &Value| {
+    let supplied: Vec<_> = PROPERTIES.into_iter().filter(|it| is_supplied(context, it)).collect();
+    let is_fixed = |property: &Property, sent: &Value, stored: &Value| {
+        !(property.may_change)(property.read(stored), property.read(sent), is_gated)
+    };
+    // One such field shows that the manifest is the old one, so the others are kept as well.
+    if restore(&supplied, [created, stored], spec, is_fixed) {
+        restore(&supplied, [created, stored], spec, |_, _, _| true);
+    }
+}
+
+/// Puts the stored value back where `created` has it too and `is_due` holds. Says whether it did.
+fn restore(
+    properties: &[&Property],
+    [created, stored]: [&Value; 2],
+    spec: &mut Value,
+    is_due: impl Fn(&Property, &Value, &Value) -> bool,
+) -> bool {
+    let mut restored = false;
+    for property in properties {
+        let mut keep = |sent: &mut Value, created: &Value, stored: &Value| {
             if !property.agrees(sent, stored)
-                && !(property.may_change)(property.read(stored), property.read(sent), is_gated)
+                && is_due(property, sent, stored)
                 && property.agrees(created, stored)
             {
                 property.write(sent, property.read(stored).clone());
+                restored = true;
             }
         };
         if property.level == Level::Pod {
@@ -116,6 +135,7 @@ fn keep_what_was_set(context: &Context<'_>, old: &Value, pod: &mut Value) {
             }
         }
     }
+    restored
 }
 
 fn add_ephemeral_containers(

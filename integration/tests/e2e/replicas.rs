@@ -100,7 +100,7 @@ fn a_leader_that_cannot_renew_stops_before_another_starts(control_plane: &Contro
     signal(&follower, Signal::STOP);
     let tenant = Tenant::builder("deposed").control_plane(control_plane).gate(&deposed).create();
     tenant.namespace("served");
-    assert_eq!(admin.get(&tenant.path()).json()["status"], Value::Null);
+    assert_eq!(admin.get(&tenant.path()).json()["status"]["observedGeneration"], 0);
     signal(&follower, Signal::CONT);
     wait_until("the leader writes the status", || {
         admin.get(&tenant.path()).json()["status"]["size"] == 1

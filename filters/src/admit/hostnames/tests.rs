@@ -87,10 +87,11 @@ fn a_flood_of_violations_is_cut_short_and_hides_no_new_one() {
     let (_, findings) = cluster.write(flood.clone()).run();
     assert_eq!((findings.violations.len(), findings.audits.len()), (1002, 1000));
 
+    flood["metadata"]["deletionTimestamp"] = "2030-01-01T00:00:00Z".into();
+    let (mut grown, released) = (flood.clone(), flood.clone());
+    flood["metadata"]["finalizers"] = json!(["example.test/hold"]);
     let update = |new| Trial { old: Some(flood.clone()), ..cluster.write(new) }.violations();
-    let (mut grown, mut held) = (flood.clone(), flood.clone());
     grown["spec"]["tls"][0]["hosts"][4999] = "mint.test".into();
-    held["metadata"]["finalizers"] = json!(["example.test/hold"]);
     assert_eq!(update(grown), ["the write has too many violations to be judged: over 1000"]);
-    assert_eq!(update(held), [""; 0]);
+    assert_eq!(update(released), [""; 0]);
 }

@@ -177,10 +177,10 @@ fn a_bad_value_is_a_fault_with_its_path() {
     let paths = invalid.map(|it| it.source.trim_start_matches("spec.rules[0].enforce.workloads."));
     let expected = [
         "spec.containerRegistries.allowedRegex",
+        "schedulers[0]",
         "registries[0].policy[0]",
         "registries[0].exp",
         "qosClasses[0]",
-        "schedulers[0]",
     ];
     assert_eq!(paths.collect::<Vec<_>>(), expected);
 }

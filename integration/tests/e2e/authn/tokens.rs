@@ -35,7 +35,8 @@ fn a_token_with_300_groups_costs_one_review_however_many_requests_bring_it() {
     });
     assert!(once_every(10, start).contains(&counted.reviews("tokenreviews")));
     // The token itself was forwarded, so the API server had no 300 impersonations to check.
-    assert_eq!(counted.reviews("selfsubjectreviews"), 0);
+    // The one review of the gate's own asks its name at start-up.
+    assert_eq!(counted.reviews("selfsubjectreviews"), 1);
     assert!(counted.reviews("subjectaccessreviews") <= 16);
     member.get(NAMESPACES).expect_status(200);
 }

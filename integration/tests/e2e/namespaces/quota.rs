@@ -84,7 +84,7 @@ fn a_dry_run_is_judged_and_stores_and_reserves_nothing() {
     };
     post("dryRun=All;").expect_status(400);
     post("dryRun=").expect_status(422);
-    post(&format!("dryRun=All{}", "&a".repeat(10_001))).expect_status(201);
+    post(&format!("dryRun=All{}", "&a".repeat(10_001))).expect_status(400);
     assert_missing(&name);
     admin().get(&ledger(&tenant)).expect_status(404);
 

@@ -25,7 +25,8 @@ fn an_audience_holds_exactly_its_writers() {
         (json!([one("ServiceAccount", "system:serviceaccount:ci:robot")]), "----y"),
         (json!([one("Custom", "CapsuleUser")]), "yy---"),
         (json!([one("Custom", "Administrator")]), "--y--"),
-        (json!([one("Custom", "TenantOwner")]), "y----"),
+        // An administrator is an owner of every Tenant.
+        (json!([one("Custom", "TenantOwner")]), "y-y--"),
         (json!([one("Custom", "Controller")]), "---y-"),
     ];
     for (audience, expected) in table {

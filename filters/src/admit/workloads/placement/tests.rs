@@ -145,7 +145,9 @@ fn conditions_run_only_where_the_block_has_something_to_judge() {
         let mut rule = rule("deny", yaml(policy));
         rule["enforce"]["conditions"] = json!([{"expression": "object.absent == 1"}]);
         let cluster = Cluster::oak(json!({"rules": [rule]}));
-        let update = Trial { old: Some(pod("{}")), subresource, ..cluster.write(pod("{}")) };
+        // A write that changes nothing is forgiven a condition that fails.
+        let changed = pod("{activeDeadlineSeconds: 1}");
+        let update = Trial { old: Some(pod("{}")), subresource, ..cluster.write(changed) };
         assert_eq!(!update.violations().is_empty(), runs, "{policy} {subresource:?}");
     }
 }
