@@ -52,7 +52,7 @@ pub fn by_extensions() -> Vec<Case> {
         line(&[CA, "nsCertType=critical,client"], unknown(Leaf, "2.16.840.1.113730.1.1")),
         line(&[CA, "subjectAltName=critical,RID:1.2.3"], unknown(Leaf, "2.5.29.17")),
         line(&[CA, "subjectAltName=critical,URI:spiffe://a.test/b,URI:urn:x:y"], None),
-        line(&[CA, "subjectAltName=otherName:1.2.3;UTF8:alice"], None),
+        line(&[CA, "subjectAltName=otherName:1.2.3;UTF8:owner"], None),
         line(&[CA, "crlDistributionPoints=critical,URI:http://a.test/crl"], None),
         line(&[CA, "authorityInfoAccess=OCSP;URI:http://a.test"], None),
         line(&[CA, "certificatePolicies=critical,1.2.3"], None),
@@ -129,7 +129,7 @@ pub fn by_algorithms() -> Vec<Case> {
     ];
     let case = |(row, (root_key, leaf_key, flags, refusal)): (usize, (&String, &String, _, _))| {
         let root = request(&format!("/CN=root-{row}"), CA).key(root_key).self_signed();
-        let leaf = request("/CN=alice", CLIENT).key(leaf_key).flags(flags).signed_by(&root);
+        let leaf = request("/CN=owner", CLIENT).key(leaf_key).flags(flags).signed_by(&root);
         Case { name: format!("row {row} {flags}"), root, chain: vec![leaf], refusal }
     };
     rows.into_iter().enumerate().map(case).collect()
@@ -139,14 +139,14 @@ pub fn by_shape() -> Vec<Case> {
     let root = request("/CN=shape", CA).self_signed();
     let upper = request("/CN=upper", CA).signed_by(&root);
     let lower = request("/CN=lower", CA).signed_by(&upper);
-    let deep = request("/CN=alice", CLIENT).signed_by(&lower);
+    let deep = request("/CN=owner", CLIENT).signed_by(&lower);
     let namesake = request("/CN=shape", CA).self_signed();
-    let foreign = request("/CN=alice", CLIENT).signed_by(&namesake);
+    let foreign = request("/CN=owner", CLIENT).signed_by(&namesake);
     let narrow = format!("{CA}\nextendedKeyUsage=serverAuth");
     let dead_end = request("/CN=upper", &narrow).key(&upper.key).signed_by(&root);
     let looped = request("/CN=upper", CA).key(&upper.key).signed_by(&lower);
     let sha1 = request("/CN=sha1", CA).flags("-sha1").self_signed();
-    let under_sha1 = request("/CN=alice", CLIENT).signed_by(&sha1);
+    let under_sha1 = request("/CN=owner", CLIENT).signed_by(&sha1);
     let pinned = request("/CN=pinned", CLIENT).signed_by(&namesake);
     let server = request("/CN=server", "extendedKeyUsage=serverAuth").self_signed();
     let case = |name: &str, root: &Made, chain: &[&Made], refusal| {

@@ -24,7 +24,7 @@ fn any_certificate_passes_but_only_with_its_own_key() {
         let keys = [new_key(kind), new_key(kind)];
         for extensions in [V1, CLIENT] {
             let [own, other] = keys.each_ref().map(|key| {
-                let cert = request("/CN=alice", extensions).key(key).self_signed().cert;
+                let cert = request("/CN=owner", extensions).key(key).self_signed().cert;
                 KeyPair::from_pem(cert.as_bytes(), key.as_bytes()).unwrap().certified_key()
             });
             let mismatched = Arc::new(CertifiedKey::new(own.cert.clone(), other.key.clone()));

@@ -8,11 +8,11 @@ use crate::openssl::{CA, V1, request, run};
 fn the_subject_gives_name_groups_and_uid() {
     let root = request("/CN=root", CA).self_signed();
     let rows: [(_, Result<(_, &[&str], _), _>); 6] = [
-        ("/CN=alice", Ok(("alice", &[], None))),
-        ("/O=z/OU=unit/O=a/CN=alice/O=z", Ok(("alice", &["z", "a", "z"], None))),
+        ("/CN=owner", Ok(("owner", &[], None))),
+        ("/O=z/OU=unit/O=a/CN=owner/O=z", Ok(("owner", &["z", "a", "z"], None))),
         ("/CN=first/O=a+O=b/CN=last", Ok(("last", &["a", "b"], None))),
-        ("/CN=alice/UID=other/kubeUID=42", Ok(("alice", &[], Some("42")))),
-        ("/CN=alice/kubeUID=1/kubeUID=2", Err(ClientError::BadUid)),
+        ("/CN=owner/UID=other/kubeUID=42", Ok(("owner", &[], Some("42")))),
+        ("/CN=owner/kubeUID=1/kubeUID=2", Err(ClientError::BadUid)),
         ("/O=system:masters", Err(ClientError::NoCommonName)),
     ];
     for (subject, expected) in rows {
@@ -54,7 +54,7 @@ fn every_string_type_reads_as_the_same_text() {
 #[test]
 fn the_credential_id_is_the_fingerprint() {
     let root = request("/CN=root", CA).self_signed();
-    let leaf = request("/CN=alice", V1).signed_by(&root);
+    let leaf = request("/CN=owner", V1).signed_by(&root);
     let printed = run("x509 -in leaf -noout -fingerprint -sha256", &[("leaf", &leaf.cert)]);
     let hex = printed.trim().split_once('=').unwrap().1.replace(':', "").to_lowercase();
     assert_eq!(root.judge(&leaf).unwrap().credential_id(), format!("X509SHA256={hex}"));

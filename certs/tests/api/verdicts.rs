@@ -30,7 +30,7 @@ fn any_path_to_the_bundle_will_do() {
 
 #[test]
 fn nothing_is_trusted_by_default() {
-    let (chain, now) = ([request("/CN=alice", CA).self_signed().der()], SystemTime::now());
+    let (chain, now) = ([request("/CN=owner", CA).self_signed().der()], SystemTime::now());
     assert_eq!(ClientCa::default().verify(&chain, now), Err(ClientError::UnknownAuthority));
     assert_eq!(ClientCa::default().verify(&[], now), Err(ClientError::NoCertificate));
 }
@@ -41,7 +41,7 @@ fn a_chain_lasts_as_long_as_its_shortest_link() {
         let days = |role| if role == short { "-days 2" } else { "-days 9" };
         let root = request("/CN=root", CA).flags(days(Role::Root)).self_signed();
         let middle = request("/CN=middle", CA).flags(days(Role::Intermediate)).signed_by(&root);
-        let leaf = request("/CN=alice", CLIENT).flags(days(Role::Leaf)).signed_by(&middle);
+        let leaf = request("/CN=owner", CLIENT).flags(days(Role::Leaf)).signed_by(&middle);
         let at = |time| root.trusted().verify(&[leaf.der(), middle.der()], time);
         let now = SystemTime::now();
         let end = at(now).unwrap().valid_until();
@@ -56,7 +56,7 @@ fn a_chain_lasts_as_long_as_its_shortest_link() {
 fn a_renewed_root_outlasts_the_one_beside_it() {
     let old = request("/CN=root", CA).flags("-days 1").self_signed();
     let new = request("/CN=root", CA).key(&old.key).self_signed();
-    let chain = [request("/CN=alice", CLIENT).signed_by(&old).der()];
+    let chain = [request("/CN=owner", CLIENT).signed_by(&old).der()];
     for bundle in [[&*old.cert, &new.cert], [&*new.cert, &old.cert]] {
         let (ca, now) =
             (ClientCa::from_pem(bundle.concat().as_bytes()).unwrap(), SystemTime::now());
@@ -80,7 +80,7 @@ fn the_search_gives_up_after_a_hundred_candidates() {
 fn no_damaged_copy_of_a_certificate_is_trusted() {
     let root = request("/CN=root", CA).self_signed();
     let extensions = "subjectAltName=URI:a://b/c,IP:::1\nnameConstraints=excluded;DNS:a.test";
-    let good = request("/O=dev/CN=alice", extensions).signed_by(&root).der().to_vec();
+    let good = request("/O=dev/CN=owner", extensions).signed_by(&root).der().to_vec();
     let (ca, now) = (root.trusted(), SystemTime::now());
     let trusts = |der: &[u8]| ca.verify(&[der.into()], now).is_ok();
     assert!(trusts(&good));
