@@ -6,7 +6,7 @@ use serde_json::Value;
 use tenantgate_api::{AdditionalMetadata, Selector, Tenant};
 
 use super::{Entries, Key, Section};
-use crate::{admit::Findings, index::NamespaceFacts, rules::At, template::fast};
+use crate::{admit::Findings, index::NamespaceFacts, labels, rules::At, template::fast};
 
 /// Read by the API server's PodNodeSelector plugin.
 const NODE_SELECTOR: &str = "scheduler.alpha.kubernetes.io/node-selector";
@@ -37,6 +37,13 @@ impl Given {
             let entry = Entry::compile([&spec.labels, &spec.annotations], &at);
             if let Some(selector) = at.field("namespaceSelector").ok(selector) {
                 given.entries.push(Entry { selector: selector.unwrap_or_default(), ..entry });
+            }
+        }
+        // The webhook selects cordoned namespaces by this label, so the Tenant's cordon comes first.
+        if tenant.spec.cordoned {
+            let cordon = Section::Labels.key(labels::CORDONED);
+            for entry in &mut given.entries {
+                entry.values.retain(|key, value| *key != cordon || value.as_str() == "true");
             }
         }
         if !tenant.spec.node_selector.is_empty() {

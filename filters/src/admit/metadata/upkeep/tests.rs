@@ -130,3 +130,12 @@ fn a_namespace_settles_on_what_its_labels_select() {
         assert_eq!(patch(&object, &under(&after, &object, &gifts).0), None, "{after}");
     }
 }
+
+#[test]
+fn a_given_label_does_not_undo_the_tenants_cordon() {
+    for (cordoned, value, kept) in [(false, "false", 1), (true, "false", 0), (true, "true", 1)] {
+        let given = json!({"labels": {"projectcapsule.dev/cordoned": value}});
+        let spec = json!({"cordoned": cordoned, "namespaceOptions": {"additionalMetadata": given}});
+        assert_eq!(demands(spec).kept(&Kind::namespace()).len(), kept, "{cordoned} {value}");
+    }
+}
