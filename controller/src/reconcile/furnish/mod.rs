@@ -17,7 +17,10 @@ use futures::{StreamExt, stream::FuturesUnordered};
 use imbl::OrdMap;
 use kube::Client;
 use tenantgate_api::AdditionalMetadata;
-use tenantgate_filters::index::{Change, Snapshot, differing};
+use tenantgate_filters::{
+    index::{Change, Snapshot, differing},
+    life::Fate,
+};
 use tokio::time::{Instant, sleep};
 
 use self::metadata::Metadata;
@@ -131,7 +134,9 @@ fn is_left_alone(snapshot: &Snapshot, name: &str) -> bool {
         let tenant = snapshot.tenant_of(namespace);
         namespace.terminating
             || namespace.tenant.is_some()
-                && tenant.is_none_or(|it| !it.readable || it.is_terminating())
+                && tenant.is_none_or(|it| {
+                    !it.readable || Fate::of(it).is_some_and(|fate| fate != Fate::Kept)
+                })
     })
 }
 
