@@ -22,3 +22,22 @@
   mutate: [{devices: {class: "{{ .tenant.metadata.name }}_card"}}]
   requests: *one
   refused: '"oak_card" is not a DNS subdomain'
+- name: a condition sees an earlier default, or it would fail
+  mutate:
+    - devices: {class: first}
+    - conditions:
+        - expression: >-
+            has(object.spec.spec)
+            ? object.spec.spec.devices.requests[0].exactly.deviceClassName == 'first'
+            : object.spec.devices.requests[0].exactly.deviceClassName == 'first'
+      devices: {class: second}
+  requests: *one
+  gives: {0.exactly.deviceClassName: first}
+- name: a condition that fails refuses the claim
+  mutate: [{conditions: [{name: reads-absent, expression: "object.spec.absent == 1"}], devices: {class: first}}]
+  requests: *one
+  refused: 'condition "reads-absent" could not be evaluated'
+- name: a default outside the allow-list is refused
+  rules: [{mutate: [*card], enforce: {action: allow, devices: {classes: [{exact: [own]}]}}}]
+  requests: *one
+  refused: '"oak-card" is not allowed'
