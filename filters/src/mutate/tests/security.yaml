@@ -81,3 +81,18 @@
   pod: *confined
   gives: {imagePullSecrets: null}
 - {name: an empty merge only removes repeats, mutate: [{workloads: *no-secrets}], pod: *confined, gives: {imagePullSecrets: [{name: b}, {name: a}]}}
+
+- name: a Pod's own profile outlasts a merge, and the allow-list then refuses it
+  rules:
+    - mutate: [{workloads: *localhost}]
+      enforce: &only-local {action: allow, workloads: {security: {seccompProfiles: [{types: [Localhost], localhostProfiles: [{exact: [team/a..b]}]}]}}}
+  pod: &elsewhere {securityContext: {seccompProfile: {type: Localhost, localhostProfile: own.json}}}
+  refused: '"Localhost own.json" is not allowed'
+- name: a replaced profile passes that allow-list
+  rules: [{mutate: [{action: replace, workloads: *localhost}], enforce: *only-local}]
+  pod: *elsewhere
+  gives: {securityContext.seccompProfile: *local, securityContext.appArmorProfile: *local}
+- name: a privileged container is refused although its Pod gets the profile
+  rules: [{mutate: [{action: replace, workloads: *localhost}], enforce: *only-local}]
+  pod: {containers: [{name: a, securityContext: {privileged: true}}]}
+  refused: as it is privileged
