@@ -9,7 +9,7 @@ use tenantgate_api::WorkloadKind;
 
 use self::pod::fill;
 pub use self::{
-    pod::fill_in_requests,
+    pod::{MAX_CONTAINERS, fill_in_requests, has_too_many_containers},
     scheduling::{fill_in_daemon, fill_in_tolerations},
 };
 use super::fields::{map_mut, text};

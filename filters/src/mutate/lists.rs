@@ -4,6 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
+/// Terms, their expressions, and their values. Each level that is sorted reads all below it again.
+const DEEPEST_LIST: usize = 3;
+
 pub fn slice(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
@@ -46,10 +49,15 @@ pub fn texts(item: &Value, names: &[&str]) -> Value {
 /// One form for all the spellings of a term: lists are sets, and an empty field is an absent one.
 /// An empty map stays, since an empty selector selects everything and an absent one nothing.
 pub fn normal(value: &Value) -> Value {
+    normal_within(value, DEEPEST_LIST)
+}
+
+fn normal_within(value: &Value, lists: usize) -> Value {
     match value {
+        Value::Array(_) if lists == 0 => value.clone(),
         Value::Array(items) if items.is_empty() => Value::Null,
         Value::Array(items) => {
-            let mut items: Vec<_> = items.iter().map(normal).collect();
+            let mut items: Vec<_> = items.iter().map(|it| normal_within(it, lists - 1)).collect();
             items.sort_by_cached_key(Value::to_string);
             items.dedup();
             items.into()
@@ -60,12 +68,28 @@ pub fn normal(value: &Value) -> Value {
                     Value::Object(labels) if name == "matchLabels" => {
                         (!labels.is_empty()).then(|| value.clone())?
                     }
-                    _ => normal(value),
+                    _ => normal_within(value, lists),
                 };
                 (!value.is_null() && value != "").then(|| (name.clone(), value))
             };
             fields.iter().filter_map(field).collect::<Map<_, _>>().into()
         }
         other => other.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn lists_are_sorted_as_deep_as_a_real_term_goes() {
+        assert_eq!(
+            normal(&json!([{"all": [{"values": [2, 1]}]}])),
+            json!([{"all": [{"values": [1, 2]}]}])
+        );
+        assert_eq!(normal(&json!([[[[2, 1]]]])), json!([[[[2, 1]]]]));
     }
 }

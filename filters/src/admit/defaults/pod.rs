@@ -9,6 +9,16 @@ use crate::admit::{
 };
 
 const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
+/// Defaults make an empty container hundreds of times larger, and that before RBAC is asked.
+pub const MAX_CONTAINERS: usize = 1000;
+
+pub fn has_too_many_containers(group: &str, kind: &str, object: &Value) -> bool {
+    WorkloadKind::of(group, kind).is_some_and(|kind| {
+        let spec = Workload::new(kind, object).spec;
+        let lists = PodPart::CONTAINERS.into_iter().filter_map(|it| spec[it.field()].as_array());
+        lists.map(Vec::len).sum::<usize>() > MAX_CONTAINERS
+    })
+}
 
 /// A missing request takes its limit; that of the Pod as a whole prefers what its containers ask
 /// for. The API server does this for Pods, and not for templates.

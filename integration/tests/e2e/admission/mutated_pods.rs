@@ -14,6 +14,24 @@ const GPU: &str = include_str!("../../../../examples/gpu.yaml");
 const IMAGE: &str = "images.example/web:1";
 
 #[test]
+fn the_proxy_refuses_more_containers_than_it_will_fill_in() {
+    let tenant = Tenant::builder("crowded").spec(json!({"imagePullPolicies": ["Always"]})).create();
+    let pods = format!("{NAMESPACES}/{}/pods?dryRun=All", tenant.namespace("web"));
+    let send = |extra: usize| {
+        let named =
+            |n| json!({"name": format!("c{n}"), "image": "web", "imagePullPolicy": "Always"});
+        let spec = json!({
+            "containers": Vec::from_iter((0..1000).map(named)),
+            "initContainers": vec![json!({}); extra],
+        });
+        let pod = json!({"metadata": {"name": "many"}, "spec": spec});
+        tenant.owner.request("POST", &pods).json(&pod).send()
+    };
+    wait_until("a Pod at the limit is admitted", || send(0).result());
+    assert_eq!(send(1).json()["message"], "a Pod may have 1000 containers at most");
+}
+
+#[test]
 fn a_pod_is_stored_the_same_through_the_proxy_directly_and_from_a_deployment() {
     let spec = json!({
         "containers": [{"name": "app", "image": IMAGE, "imagePullPolicy": "Never"}],

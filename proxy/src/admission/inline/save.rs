@@ -95,6 +95,14 @@ impl Inline {
             it.coverage.selects([case.old.as_ref(), content.object()])
                 || it.coverage.label.is_some_and(|(key, _)| content.may_set_label(key))
         });
+        let is_crowded =
+            |it| defaults::has_too_many_containers(&case.resource.group, &case.kind, it);
+        if content.object().is_some_and(is_crowded) {
+            let most = defaults::MAX_CONTAINERS;
+            return Err(
+                Refusal::too_large(format!("a Pod may have {most} containers at most")).into()
+            );
+        }
         let attempt = Attempt {
             door: self,
             write,
