@@ -68,6 +68,14 @@ impl Principal {
         }
     }
 
+    /// Whether this is a ServiceAccount of the namespace, or the group of them all.
+    pub fn is_account_of(&self, namespace: &str) -> bool {
+        match self {
+            Self::User(name) => service_account(name).is_some_and(|(home, _)| home == namespace),
+            Self::Group(name) => name.strip_prefix("system:serviceaccounts:") == Some(namespace),
+        }
+    }
+
     pub fn names(&self, user: &User) -> bool {
         match self {
             Self::User(name) => *name == user.name,

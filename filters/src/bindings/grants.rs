@@ -84,6 +84,14 @@ impl Grants {
         bound.filter(|name| !name.contains("{{")).chain(promoted)
     }
 
+    /// Whether a binding names a ServiceAccount of this namespace, or their group, outright.
+    pub fn binds_accounts_of(&self, namespace: &str) -> bool {
+        let subjects = self.bindings.iter().flat_map(|it| &it.spec.subjects);
+        subjects
+            .filter_map(|it| Principal::of_binding(it, ""))
+            .any(|it| it.is_account_of(namespace))
+    }
+
     /// The positions of the promotions that select a ServiceAccount with these labels.
     pub fn promotions_of(&self, labels: &BTreeMap<String, String>) -> BTreeSet<usize> {
         let all = self.promotions.iter().enumerate();

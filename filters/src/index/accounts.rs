@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Snapshot, TenantFacts, TenantRef, update::replace_within};
-use crate::user::Principal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promotion {
@@ -65,11 +64,7 @@ impl Snapshot {
 
     /// Whether a ServiceAccount of this namespace would be an administrator, or be ignored.
     pub fn exempts_accounts_of(&self, namespace: &str) -> bool {
-        let (prefix, group) = (user_prefix(namespace), group(namespace));
-        self.settings.exempt.iter().any(|principal| match principal {
-            Principal::User(name) => name.starts_with(&prefix),
-            Principal::Group(name) => name == group,
-        })
+        self.settings.exempt.iter().any(|principal| principal.is_account_of(namespace))
     }
 
     /// None, unless the configuration allows promotion.

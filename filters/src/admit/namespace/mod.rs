@@ -37,6 +37,10 @@ pub enum Denial {
         "its ServiceAccounts would own a Tenant, so only an administrator may create it, or an owner of that Tenant who is not a promoted account"
     )]
     HomeOfOwners,
+    #[error(
+        "another Tenant gives a role to its ServiceAccounts, so only an administrator may create it, or an owner of that Tenant"
+    )]
+    HomeOfMembers,
     #[error("Tenant {0:?} is cordoned")]
     Cordoned(String),
     #[error("Tenant {0:?} is being deleted")]
@@ -86,6 +90,9 @@ pub fn assign<'a>(
         || snapshot.tenants_owned_from(name).any(|it| !it.is_owned_outright_by(user))
     {
         return Err(Denial::HomeOfOwners);
+    }
+    if snapshot.tenants().any(|it| it.grants().binds_accounts_of(name) && !it.is_owned_by(user)) {
+        return Err(Denial::HomeOfMembers);
     }
     if tenant.is_terminating() {
         return Err(Denial::Terminating(tenant_name()));

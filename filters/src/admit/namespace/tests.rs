@@ -72,6 +72,30 @@ fn names_are_held_to_the_prefix_and_the_protected_pattern() {
 }
 
 #[test]
+fn nobody_makes_the_home_of_another_tenants_member() {
+    let table = [
+        (json!({"kind": "ServiceAccount", "namespace": "ci", "name": "deployer"}), true),
+        (json!({"kind": "User", "name": "system:serviceaccount:ci:deployer"}), true),
+        (json!({"kind": "Group", "name": "system:serviceaccounts:ci"}), true),
+        (json!({"kind": "ServiceAccount", "namespace": "ci-2", "name": "deployer"}), false),
+        (json!({"kind": "Group", "name": "ci"}), false),
+    ];
+    for (subject, is_home) in table {
+        let bindings = json!([{"clusterRoleName": "edit", "subjects": [subject]}]);
+        let in_rule = json!({"rules": [{"permissions": {"bindings": bindings}}]});
+        for spec in [json!({"additionalRoleBindings": bindings}), in_rule] {
+            let cluster = Cluster::default()
+                .tenant("oak", owned_by("oak", json!({})))
+                .tenant("elm", owned_by("elm", spec));
+            let new = metadata("ci", None, &[]);
+            let denial = assigned(&cluster, &["oak"], &new).err();
+            assert_eq!(denial, is_home.then_some(Denial::HomeOfMembers), "{subject}");
+            assert_eq!(assigned(&cluster, &["elm"], &new), Ok("elm".into()), "{subject}");
+        }
+    }
+}
+
+#[test]
 fn a_protected_pattern_that_does_not_compile_protects_every_name() {
     let cluster = Cluster::default()
         .configuration(json!({"protectedNamespaceRegex": "(open"}))
