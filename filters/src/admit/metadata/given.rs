@@ -97,6 +97,10 @@ impl Given {
                 all.insert(key.section.key(&render(&key.name)), (render(value), &*entry.source));
             }
         }
+        // The controller keeps these at the Tenant's name, and would fight any other value for ever.
+        let tenant_labels =
+            [labels::TENANT, labels::PROJECT_TENANT].map(|it| Section::Labels.key(it));
+        all.retain(|key, (value, _)| !tenant_labels.contains(key) || *value == self.tenant);
         all
     }
 }

@@ -139,3 +139,14 @@ fn a_given_label_does_not_undo_the_tenants_cordon() {
         assert_eq!(demands(spec).kept(&Kind::namespace()).len(), kept, "{cordoned} {value}");
     }
 }
+
+#[test]
+fn a_given_label_does_not_name_another_tenant() {
+    for key in ["capsule.clastix.io/tenant", "projectcapsule.dev/tenant"] {
+        for (value, kept) in [("elm", 0), ("oak", 1)] {
+            let spec =
+                json!({"namespaceOptions": {"additionalMetadata": {"labels": {key: value}}}});
+            assert_eq!(demands(spec).kept(&Kind::namespace()).len(), kept, "{key} {value}");
+        }
+    }
+}
