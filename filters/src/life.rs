@@ -18,7 +18,8 @@ pub const FINALIZER: &str = "tenantgate.projectcapsule.dev/termination";
 pub enum Fate {
     Deleted,
     Orphaned,
-    /// The delete got past `preventDeletion`, by a way that we do not judge.
+    /// The delete got past `preventDeletion`, by a way that we do not judge, or the spec that
+    /// may hold that field cannot be read.
     Kept,
 }
 
@@ -27,7 +28,7 @@ impl Fate {
         let mut finalizers = tenant.object.metadata.finalizers.iter().flatten();
         tenant.is_terminating().then(|| match finalizers.any(|it| it == "orphan") {
             true => Self::Orphaned,
-            false if tenant.object.spec.prevent_deletion => Self::Kept,
+            false if tenant.object.spec.prevent_deletion || !tenant.readable => Self::Kept,
             false => Self::Deleted,
         })
     }
@@ -47,4 +48,28 @@ pub fn is_cordoned(namespace: &NamespaceFacts, tenant: &TenantFacts) -> bool {
 
 pub fn has_cordon_label(namespace: &NamespaceFacts) -> bool {
     namespace.labels.get(labels::CORDONED).is_some_and(|value| value == "true")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::index::Snapshot;
+
+    #[test]
+    fn a_deleted_tenant_that_cannot_be_read_takes_no_namespace_with_it() {
+        for (finalizer, fate) in [(FINALIZER, Fate::Kept), ("orphan", Fate::Orphaned)] {
+            let metadata = json!({
+                "name": "oak", "deletionTimestamp": "2026-01-01T00:00:00Z", "finalizers": [finalizer],
+            });
+            let mut snapshot = Snapshot::default();
+            snapshot.set_unreadable_tenant(
+                "oak",
+                serde_json::from_value(metadata).unwrap(),
+                "odd".into(),
+            );
+            assert_eq!(Fate::of(snapshot.tenant("oak").unwrap()), Some(fate));
+        }
+    }
 }

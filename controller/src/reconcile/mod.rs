@@ -99,10 +99,11 @@ async fn work(client: Client, feed: Feed, workers: usize) {
 }
 
 /// A status reports on the Tenant's namespaces, so it waits for them. Each brings it up again.
+/// A deleted Tenant does not wait, or a busy namespace would put off the deletion of all.
 fn awaits_namespaces(change: &Change, snapshot: &Snapshot, queue: &Queue<Change>) -> bool {
     let Change::Tenant(name) = change else { return false };
-    let mut namespaces =
-        snapshot.tenant(name).into_iter().flat_map(|it| snapshot.namespaces_of(&it.reference));
+    let tenant = snapshot.tenant(name).filter(|it| !it.is_terminating());
+    let mut namespaces = tenant.into_iter().flat_map(|it| snapshot.namespaces_of(&it.reference));
     namespaces.any(|namespace| queue.is_busy(&Change::Namespace(namespace.name.clone())))
 }
 

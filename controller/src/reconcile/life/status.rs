@@ -33,6 +33,9 @@ pub fn describe(
     }
     let Some(fate) = Fate::of(tenant) else { return status };
     let message = match fate {
+        Fate::Kept if !tenant.readable => {
+            "its namespaces are kept until its spec can be read".into()
+        }
         Fate::Kept => "its namespaces are kept while spec.preventDeletion is true".into(),
         Fate::Deleted | Fate::Orphaned => {
             let shown = &status.namespaces[..status.namespaces.len().min(NAMES_SHOWN)];
