@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, time::Duration};
 use kube::Client;
 use tenantgate_filters::admit::Coverage;
 
+use crate::discovery::has_fixed_names;
+
 const DISCOVERY_LIMIT: Duration = Duration::from_secs(5);
 
 /// By group, then kind. A kind that is not in it is registered as every resource of its group,
@@ -29,12 +31,6 @@ impl Plurals {
             self.0.insert(group.clone(), kinds.ok().and_then(Result::ok).unwrap_or_default());
         }
     }
-}
-
-/// In any other group, a CRD can be made again with the same kind and another plural.
-fn has_fixed_names(group: &str) -> bool {
-    group.chars().all(|it| it.is_ascii_lowercase() || it == '.')
-        && (!group.contains('.') || group.ends_with(".k8s.io") || group == "capsule.clastix.io")
 }
 
 async fn kinds(client: &Client, group: &str) -> kube::Result<BTreeMap<String, String>> {
