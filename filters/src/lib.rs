@@ -3,6 +3,7 @@
 pub mod admit;
 pub mod bindings;
 pub mod cel;
+pub mod confinement;
 pub mod copies;
 pub mod index;
 pub mod labels;

@@ -6,7 +6,9 @@
 mod admission;
 mod audit;
 mod authn;
+mod confinement;
 mod controller;
+mod discovery;
 mod events;
 mod flags;
 mod forwarding;

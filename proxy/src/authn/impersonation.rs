@@ -8,6 +8,7 @@ use tenantgate_controller::feed::Feed;
 use tenantgate_filters::{
     request::Resource,
     user::{User, service_account},
+    view::{Reach, Standing},
 };
 
 use super::Identity;
@@ -66,6 +67,7 @@ impl Impersonate {
             .authorizer
             .allows(caller, "impersonate", &resource, &state)
             .await?
+            && self.is_within_reach(caller, &resource).await?
         {
             true => Ok(()),
             false => Err(Refusal::lacking(caller.user(), "impersonate", &resource)),
@@ -73,6 +75,21 @@ impl Impersonate {
         // In order, so that the refusal names the first part that is not allowed.
         let reviews: Vec<_> = parts(wanted).into_iter().map(review).collect();
         futures::stream::iter(reviews).buffered(REVIEWS_IN_FLIGHT).try_collect().await
+    }
+
+    /// The roles `edit` and `admin` may impersonate ServiceAccounts. Bound across the cluster, they
+    /// would make a tenant user another tenant's account, or a system one that nothing confines.
+    async fn is_within_reach(&self, caller: &Identity, part: &Resource) -> Result<bool, Refusal> {
+        let Some(home) = &part.namespace else { return Ok(true) };
+        if self.authorizer.allows_everything(caller, &self.feed.latest()).await? {
+            return Ok(true);
+        }
+        let (user, state) = (caller.user(), self.feed.current().await?);
+        if self.authorizer.presumed_standing(user, &state) != Standing::TenantUser {
+            return Ok(true);
+        }
+        let home = self.feed.namespace(&state, home).await?;
+        Ok(Reach::of(user, home.as_deref(), &state.snapshot) == Reach::Open)
     }
 }
 

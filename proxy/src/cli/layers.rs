@@ -39,7 +39,13 @@ pub fn layers(
     let skip_review = flags.gates.skip_impersonation_review();
     let authn =
         flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, skip_review)?;
-    let discovery = Arc::new(Discovery::new(client));
+    let discovery = Arc::new(Discovery::new(client.clone()));
+    let confine = Confine {
+        client,
+        feed: feed.clone(),
+        discovery: discovery.clone(),
+        authorizer: authorizer.clone(),
+    };
     Ok(Layers {
         observe: Observe {
             metrics: metrics.clone(),
@@ -56,7 +62,7 @@ pub fn layers(
             paths: flags.allowed_paths.clone(),
             forward: Forward(upstream.clone()),
         },
-        confine: Confine { feed: feed.clone(), authorizer: authorizer.clone() },
+        confine,
         views: Views {
             feed: feed.clone(),
             discovery: discovery.clone(),

@@ -8,3 +8,4 @@ pub mod impersonation;
 pub mod item;
 pub mod object;
 pub mod page;
+pub mod review;
