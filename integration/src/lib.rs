@@ -19,7 +19,7 @@ mod scratch;
 mod wait;
 
 pub use actor::{Actor, Arguments, Endpoint, Lines, Outcome, Reply, Request};
-pub use assets::{AssetSources, Assets, Releases, Tool};
+pub use assets::{AssetSources, Assets, Releases, Tool, go_program};
 pub use authority::Authority;
 pub use control_plane::{ControlPlane, ControlPlaneBuilder};
 pub use credential::Credential;

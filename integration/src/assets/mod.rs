@@ -1,6 +1,7 @@
 //! Finds the programs of a control plane, and installs those that are missing.
 
 mod conda;
+mod go;
 mod releases;
 mod tool;
 
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::{releases::Releases, tool::Tool};
+pub use self::{go::go_program, releases::Releases, tool::Tool};
 use crate::{announce, scratch::Scratch};
 
 /// Where each program is.
@@ -27,7 +28,7 @@ pub struct AssetSources {
     /// A directory of the user's that holds some or all of them.
     pub provided: Option<PathBuf>,
     pub cache: PathBuf,
-    /// Searched only for a recent etcd and a conda client: a kubectl here may be of any age.
+    /// Searched only for a recent etcd or Go and a conda client: a kubectl here may be of any age.
     pub path: Vec<PathBuf>,
     pub releases: Releases,
     pub require_streaming_lists: bool,
@@ -97,6 +98,10 @@ impl AssetSources {
         self.path.iter().map(move |directory| directory.join(name)).filter(|path| path.is_file())
     }
 
+    fn conda_client(&self) -> Option<PathBuf> {
+        conda::CLIENTS.iter().find_map(|name| self.on_path(name).next())
+    }
+
     /// Programs enter the cache whole, by a rename, so an interrupted run leaves nothing to repair.
     fn install(&self) -> Result<()> {
         let _lock = self.lock().with_context(|| format!("locking {}", self.cache.display()))?;
@@ -117,7 +122,7 @@ impl AssetSources {
             fs::create_dir_all(cached.parent().unwrap_or(&self.cache))?;
             Ok(fs::rename(staged, cached)?)
         };
-        match conda::CLIENTS.iter().find_map(|name| self.on_path(name).next()) {
+        match self.conda_client() {
             Some(client) => {
                 conda::fetch(&client, &missing, &staging)?;
                 missing.into_iter().try_for_each(admit)
@@ -133,7 +138,7 @@ impl AssetSources {
         fs::create_dir_all(&self.cache)?;
         let file = File::create(self.cache.join("lock"))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            (self.progress)("Waiting for another run to finish installing the control plane");
+            (self.progress)("Waiting for another run to finish installing");
         }
         file.lock()?;
         Ok(file)

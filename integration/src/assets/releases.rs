@@ -17,6 +17,7 @@ pub struct Releases {
     pub kubernetes: String,
     pub etcd: String,
     pub helm: String,
+    pub go: String,
     /// The HTTP proxy to go through.
     pub proxy: Option<ureq::Proxy>,
 }
@@ -27,6 +28,7 @@ impl Releases {
             kubernetes: "https://dl.k8s.io/release".to_owned(),
             etcd: "https://github.com/etcd-io/etcd/releases/download".to_owned(),
             helm: "https://get.helm.sh".to_owned(),
+            go: "https://dl.google.com/go".to_owned(),
             proxy: ureq::Proxy::try_from_env(),
         }
     }
@@ -34,27 +36,7 @@ impl Releases {
     /// Leaves `tool` in `directory`, under its own name.
     pub(super) fn fetch(&self, tool: Tool, directory: &Path, progress: fn(&str)) -> Result<()> {
         let (url, checksums_url) = self.urls(tool)?;
-        let agent = ureq::Agent::config_builder()
-            .proxy(self.proxy.clone())
-            .timeout_connect(Some(STALL))
-            .timeout_per_read(Some(STALL))
-            .build()
-            .new_agent();
-        let checksums = (agent.get(&checksums_url).call())
-            .and_then(|mut response| response.body_mut().read_to_string())
-            .with_context(|| format!("downloading {checksums_url}"))?;
-        let expected = checksum_of(&url, &checksums)
-            .with_context(|| format!("{checksums_url} has no checksum for {url}"))?;
-
-        let mut file = tempfile::tempfile_in(directory)?;
-        let actual = download(&agent, &url, &mut file, progress)
-            .with_context(|| format!("downloading {url}"))?;
-        ensure!(
-            actual.eq_ignore_ascii_case(expected),
-            "{url} has checksum {actual}, not {expected}"
-        );
-
-        file.rewind()?;
+        let mut file = self.verified(&url, &checksums_url, directory, progress)?;
         let mut program = File::create(directory.join(tool.name()))?;
         if url.ends_with(".tar.gz") {
             return extract(file, tool, &mut program).with_context(|| format!("unpacking {url}"));
@@ -63,13 +45,50 @@ impl Releases {
         Ok(())
     }
 
+    /// Leaves Go's root in `directory`, as `go`.
+    pub(super) fn fetch_go(&self, directory: &Path, progress: fn(&str)) -> Result<()> {
+        let arch = architecture().context("put a recent Go on PATH")?;
+        let url = format!("{}/{GO}.linux-{arch}.tar.gz", self.go);
+        let file = self.verified(&url, &format!("{url}.sha256"), directory, progress)?;
+        let mut archive = tar::Archive::new(GzDecoder::new(file));
+        archive.unpack(directory).with_context(|| format!("unpacking {url}"))
+    }
+
+    /// A nameless file in `directory`, to be read from its start.
+    fn verified(
+        &self,
+        url: &str,
+        checksums_url: &str,
+        directory: &Path,
+        progress: fn(&str),
+    ) -> Result<File> {
+        let agent = ureq::Agent::config_builder()
+            .proxy(self.proxy.clone())
+            .timeout_connect(Some(STALL))
+            .timeout_per_read(Some(STALL))
+            .build()
+            .new_agent();
+        let checksums = (agent.get(checksums_url).call())
+            .and_then(|mut response| response.body_mut().read_to_string())
+            .with_context(|| format!("downloading {checksums_url}"))?;
+        let expected = checksum_of(url, &checksums)
+            .with_context(|| format!("{checksums_url} has no checksum for {url}"))?;
+
+        let mut file = tempfile::tempfile_in(directory)?;
+        let actual = download(&agent, url, &mut file, progress)
+            .with_context(|| format!("downloading {url}"))?;
+        ensure!(
+            actual.eq_ignore_ascii_case(expected),
+            "{url} has checksum {actual}, not {expected}"
+        );
+
+        file.rewind()?;
+        Ok(file)
+    }
+
     /// The file, and its checksums.
     fn urls(&self, tool: Tool) -> Result<(String, String)> {
-        let arch = match std::env::consts::ARCH {
-            "x86_64" => "amd64",
-            "aarch64" => "arm64",
-            other => bail!("no release is known for {other}: put {tool} in KUBEBUILDER_ASSETS"),
-        };
+        let arch = architecture().with_context(|| format!("put {tool} in KUBEBUILDER_ASSETS"))?;
         Ok(match tool {
             Tool::Etcd => {
                 let base = format!("{}/{ETCD}", self.etcd);
@@ -91,9 +110,18 @@ impl Releases {
 const KUBERNETES_PATCH: u8 = 3;
 const ETCD: &str = "v3.5.21";
 const HELM: &str = "v4.2.0";
+const GO: &str = "go1.26.3";
 const STALL: Duration = Duration::from_secs(60);
 
-/// Kubernetes publishes a bare digest; etcd and Helm publish the output of `sha256sum`.
+fn architecture() -> Result<&'static str> {
+    match std::env::consts::ARCH {
+        "x86_64" => Ok("amd64"),
+        "aarch64" => Ok("arm64"),
+        other => bail!("no release is known for {other}"),
+    }
+}
+
+/// Kubernetes and Go publish a bare digest; etcd and Helm publish the output of `sha256sum`.
 fn checksum_of<'a>(url: &str, checksums: &'a str) -> Option<&'a str> {
     let wanted = url.rsplit('/').next()?;
     checksums.lines().find_map(|line| {

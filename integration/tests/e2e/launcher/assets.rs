@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use tenantgate_integration::{AssetSources, Tool};
 
-use super::release_server::{Fault, ReleaseServer, program};
+use super::release_server::{Fault, ReleaseServer, go, program};
 
 #[test]
 fn concurrent_runs_download_each_release_once() {
@@ -88,6 +88,36 @@ fn a_conda_client_is_preferred_and_its_failure_is_reported() {
     put(root.path(), "path", "micromamba", installer);
     let packages = fs::read_to_string(sources.resolve().unwrap().path(Tool::Helm)).unwrap();
     assert_eq!(packages, "etcd kubernetes-client=1.34 kubernetes-helm=4 kubernetes-server=1.34\n");
+    assert_eq!(server.requests(), [""; 0]);
+}
+
+#[test]
+fn go_is_taken_from_path_unless_it_is_too_old() {
+    for (version, is_recent) in
+        [("1.9.7", false), ("1.23.12", false), ("1.24.0", true), ("1.30rc1", true)]
+    {
+        let (root, server, sources) = machine(None);
+        let on_path = put(root.path(), "path", "go", &go(version));
+        let expected = if is_recent { on_path } else { sources.cache.join("go/bin/go") };
+        assert_eq!([sources.go().unwrap(), sources.go().unwrap()], [&*expected; 2], "{version}");
+        assert_eq!(server.requests().len(), if is_recent { 0 } else { 2 }, "{version}");
+    }
+}
+
+#[test]
+fn a_conda_client_replaces_a_cached_go_that_is_too_old() {
+    let (root, server, sources) = machine(None);
+    let cached = put(root.path(), "cache/go/bin", "go", &go("1.19.8"));
+    let packaged = put(root.path(), "package/go/bin", "go", &go("1.25.1"));
+    let installer = format!(
+        r#"#!/bin/sh
+        while [ "$1" != --prefix ]; do shift; done
+        [ "$3" = 'go-nocgo>=1.24' ] && cp -r '{}' "$2""#,
+        packaged.ancestors().nth(3).unwrap().display()
+    );
+    put(root.path(), "path", "micromamba", &installer);
+    assert_eq!(sources.go().unwrap(), cached);
+    assert_eq!(fs::read_to_string(cached).unwrap(), go("1.25.1"));
     assert_eq!(server.requests(), [""; 0]);
 }
 

@@ -1,4 +1,4 @@
-//! Stands in on loopback for the hosts of the Kubernetes, etcd and Helm releases.
+//! Stands in on loopback for the hosts of the Kubernetes, etcd, Helm and Go releases.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
@@ -37,8 +37,13 @@ impl ReleaseServer {
                 answer(stream, path, fault);
             }
         });
-        let releases =
-            Releases { kubernetes: url.clone(), etcd: url.clone(), helm: url, proxy: None };
+        let releases = Releases {
+            kubernetes: url.clone(),
+            etcd: url.clone(),
+            helm: url.clone(),
+            go: url,
+            proxy: None,
+        };
         Self { releases, requests }
     }
 
@@ -50,6 +55,11 @@ impl ReleaseServer {
 /// A script that answers `--version` as the real etcd does.
 pub fn program(name: &str, version: &str) -> String {
     format!("#!/bin/sh\necho '{name} Version: {version}'\n")
+}
+
+/// A script that answers `version` as the real Go does.
+pub fn go(version: &str) -> String {
+    format!("#!/bin/sh\necho 'go version go{version} linux/amd64'\n")
 }
 
 fn answer(mut stream: TcpStream, path: &str, fault: Option<Fault>) {
@@ -91,11 +101,17 @@ fn content(path: &str) -> Vec<u8> {
 fn archive(stem: &str) -> Vec<u8> {
     let tool = stem.split('-').next().unwrap();
     let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
-    for name in ["README.md", &format!("{tool}ctl"), tool] {
-        let content = program(name, "3.6.0");
+    let files = if stem.starts_with("go1") {
+        vec![("go/bin/go".to_owned(), go("1.26.3"))]
+    } else {
+        let names = ["README.md", &format!("{tool}ctl"), tool];
+        names.map(|name| (format!("{stem}/{name}"), program(name, "3.6.0"))).into()
+    };
+    for (path, content) in files {
         let mut header = tar::Header::new_gnu();
         header.set_size(content.len() as u64);
-        builder.append_data(&mut header, format!("{stem}/{name}"), content.as_bytes()).unwrap();
+        header.set_mode(0o755);
+        builder.append_data(&mut header, path, content.as_bytes()).unwrap();
     }
     builder.into_inner().unwrap().finish().unwrap()
 }
