@@ -13,6 +13,7 @@ mod configuration;
 mod ledger;
 mod metadata;
 mod owner;
+mod proxy_settings;
 mod rule;
 mod rule_status;
 mod schema;
@@ -26,6 +27,7 @@ pub use configuration::*;
 pub use ledger::*;
 pub use metadata::*;
 pub use owner::*;
+pub use proxy_settings::*;
 pub use rule::*;
 pub use rule_status::*;
 pub use selector::{Selector, SelectorError};
@@ -36,6 +38,8 @@ pub use tenant::*;
 pub fn crds() -> Vec<CustomResourceDefinition> {
     vec![
         CapsuleConfiguration::crd(),
+        GlobalProxySettings::crd(),
+        ProxySetting::crd(),
         QuantityLedger::crd(),
         RuleStatus::crd(),
         Tenant::crd(),

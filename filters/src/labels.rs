@@ -15,3 +15,5 @@ pub const CONTROLLER: &str = "controller";
 pub const CORDONED: &str = "projectcapsule.dev/cordoned";
 /// Repeats an object's name, so that a label selector can pick it.
 pub const NAME: &str = "kubernetes.io/metadata.name";
+/// With the value `true` on a RoleBinding, counts its namespace in its subjects' `-A` lists.
+pub const REFLECTION: &str = "reflection.proxy.projectcapsule.dev/enabled";

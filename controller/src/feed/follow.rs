@@ -95,11 +95,11 @@ impl Follower {
         Ok(())
     }
 
-    /// The version to watch from, or `None` for an optional API that is absent.
+    /// The version to watch from, or `None` for an API that may be absent, and is.
     async fn relist(&mut self) -> kube::Result<Option<String>> {
-        let Source { path, query, form, apply, optional, .. } = &self.source;
+        let Source { path, query, form, apply, may_be_absent, .. } = &self.source;
         let listing = match within(LIST_LIMIT, raw::list(&self.client, path, query, *form)).await? {
-            Err(error) if *optional && status_code(&error) == Some(404) => None,
+            Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
             listing => Some(listing?),
         };
         if listing.is_none() && self.known.is_empty() {

@@ -34,6 +34,8 @@ pub struct FeedOptions {
     pub configuration_name: String,
     /// Whether to follow the cluster's own client CA.
     pub client_ca: bool,
+    /// Whether a RoleBinding shows its namespace to its subjects.
+    pub reflector: bool,
 }
 
 #[derive(Clone)]
@@ -66,7 +68,7 @@ impl Feed {
         let names =
             |optional| sources.iter().filter(move |it| it.optional == optional).map(|it| it.name);
         let state = watch::Sender::new(Arc::new(State {
-            snapshot: Snapshot::default(),
+            snapshot: Snapshot::with_reflector(options.reflector),
             webhooks: Webhooks::default(),
             client_ca: None,
             rule_statuses: OrdMap::new(),

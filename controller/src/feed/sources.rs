@@ -29,8 +29,10 @@ pub struct Source {
     pub path: &'static str,
     pub query: Query,
     pub form: Form,
-    /// Whether we serve without it. An API that is absent then counts as empty.
+    /// Whether we serve while it is not in step.
     pub optional: bool,
+    /// Whether an API that is absent counts as empty.
+    pub may_be_absent: bool,
     /// Takes in one object, or with `None` its removal.
     pub apply: fn(&mut State, &Key, Option<&RawValue>),
 }
@@ -48,11 +50,23 @@ impl Source {
         apply: fn(&mut State, &Key, Option<&RawValue>),
     ) -> Self {
         let name = path.rsplit('/').next().unwrap_or(path);
-        Self { name, path, query: Query::default(), form, optional: false, apply }
+        Self {
+            name,
+            path,
+            query: Query::default(),
+            form,
+            optional: false,
+            may_be_absent: false,
+            apply,
+        }
     }
 
     pub fn optional(self) -> Self {
-        Self { optional: true, ..self }
+        Self { optional: true, ..self.may_be_absent() }
+    }
+
+    fn may_be_absent(self) -> Self {
+        Self { may_be_absent: true, ..self }
     }
 }
 
@@ -68,6 +82,11 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
         source("/apis/rbac.authorization.k8s.io/v1/clusterroles", Whole, cluster_role),
         source("/apis/rbac.authorization.k8s.io/v1/roles", Metadata, rbac_changed),
         source("/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", Metadata, rbac_changed),
+        // These come with capsule-proxy, so a cluster that has Capsule's own CRDs may lack them.
+        source("/apis/capsule.clastix.io/v1beta1/globalproxysettings", Whole, global_settings)
+            .may_be_absent(),
+        source("/apis/capsule.clastix.io/v1beta1/proxysettings", Whole, proxy_setting)
+            .may_be_absent(),
         source(MUTATING, Whole, |state, key, it| {
             state.webhooks.receive(Phase::Mutating, &key.name, it)
         }),
@@ -140,6 +159,14 @@ fn tenant(state: &mut State, key: &Key, object: Option<&RawValue>) {
 
 fn tenant_owner(state: &mut State, key: &Key, object: Option<&RawValue>) {
     state.snapshot.set_tenant_owner(&key.name, read(key, object).map(Arc::new));
+}
+
+fn global_settings(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    state.snapshot.set_global_settings(&key.name, read(key, object).map(Arc::new));
+}
+
+fn proxy_setting(state: &mut State, key: &Key, object: Option<&RawValue>) {
+    state.snapshot.set_proxy_setting(&key.namespace, &key.name, read(key, object).map(Arc::new));
 }
 
 fn rule_status(state: &mut State, key: &Key, object: Option<&RawValue>) {

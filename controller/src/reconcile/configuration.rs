@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt::Debug};
 
-use k8s_openapi::{ClusterResourceScope, apimachinery::pkg::apis::meta::v1::Condition};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::{Api, Client, Resource, ResourceExt, api::PostParams};
 use serde::{Serialize, de::DeserializeOwned};
 use tenantgate_api::{
@@ -24,7 +24,7 @@ use crate::{
 
 const GUARDED: &str = "PromotionGuarded";
 /// Keeps the message within what a condition holds.
-const LONGEST_MESSAGE: usize = 2048;
+pub(super) const LONGEST_MESSAGE: usize = 2048;
 
 pub async fn reconcile(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
     let ensured = roles::ensure(client, snapshot).await;
@@ -41,7 +41,11 @@ pub async fn reconcile(client: &Client, snapshot: &Snapshot) -> kube::Result<()>
         observed_generation: generation,
     });
     if status != stored.status {
-        replace_status(client, &CapsuleConfiguration { status, ..stored.clone() }).await?;
+        replace_status(
+            Api::all(client.clone()),
+            &CapsuleConfiguration { status, ..stored.clone() },
+        )
+        .await?;
     }
     ensured.map(drop)
 }
@@ -58,7 +62,7 @@ pub async fn reconcile_owner(client: &Client, snapshot: &Snapshot, name: &str) -
     if status == stored.status {
         return Ok(());
     }
-    replace_status(client, &TenantOwner { status, ..stored.clone() }).await
+    replace_status(Api::all(client.clone()), &TenantOwner { status, ..stored.clone() }).await
 }
 
 /// In order of kind and name.
@@ -77,7 +81,7 @@ fn users(spec: &CapsuleConfigurationSpec, snapshot: &Snapshot) -> Vec<Subject> {
     all
 }
 
-fn ready(
+pub(super) fn ready(
     before: &[Condition],
     faults: &[Fault],
     trouble: Option<String>,
@@ -123,12 +127,10 @@ fn promotion_guard(
     })
 }
 
-async fn replace_status<K>(client: &Client, object: &K) -> kube::Result<()>
+pub(super) async fn replace_status<K>(api: Api<K>, object: &K) -> kube::Result<()>
 where
-    K: Resource<DynamicType = (), Scope = ClusterResourceScope>,
-    K: Clone + Debug + Serialize + DeserializeOwned,
+    K: Resource + Clone + Debug + Serialize + DeserializeOwned,
 {
-    let api = Api::<K>::all(client.clone());
     match api.replace_status(&object.name_any(), &PostParams::default(), object).await {
         // It has changed or gone, and the feed will tell.
         Err(error) if matches!(status_code(&error), Some(404 | 409)) => Ok(()),

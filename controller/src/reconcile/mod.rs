@@ -6,6 +6,7 @@ pub mod furnish;
 mod life;
 pub mod namespace;
 mod permissions;
+mod proxy_settings;
 mod queue;
 mod resync;
 mod rule_status;
@@ -125,6 +126,12 @@ async fn job(
             Change::Configuration => configuration::reconcile(&client, snapshot).await,
             Change::TenantOwner(name) => {
                 configuration::reconcile_owner(&client, snapshot, name).await
+            }
+            Change::GlobalProxySettings(name) => {
+                proxy_settings::reconcile_global(&client, snapshot, name).await
+            }
+            Change::ProxySetting(namespace, name) => {
+                proxy_settings::reconcile(&client, snapshot, namespace, name).await
             }
             Change::Tenant(name) => tenant::reconcile(&client, &state, name, &failures).await,
         };

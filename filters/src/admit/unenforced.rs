@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tenantgate_api::TenantSpec;
 
-/// Fields that are honoured with everything below them, but for an owner's `proxySettings`.
+/// Fields that are honoured with everything below them.
 const HONOURED: &[&str] = &[
     "spec.additionalRoleBindings",
     "spec.containerRegistries",
@@ -43,9 +43,6 @@ const HARMLESS_DEFAULTS: &[(&str, &str)] = &[("spec.resourceQuotas.scope", "Tena
 pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
     let mut found = Vec::new();
     collect("spec", &serde_json::to_value(spec).unwrap_or_default(), &mut found);
-    if spec.owners.iter().any(|owner| !owner.proxy_settings.is_empty()) {
-        found.push("spec.owners[].proxySettings".into());
-    }
     found.sort();
     found
 }
@@ -91,7 +88,11 @@ mod tests {
             (json!({"serviceOptions": {"allowedServices": {}}}), vec![]),
             (
                 json!({"owners": [{"kind": "User", "name": "o", "proxySettings": [{"kind": "Nodes", "operations": ["List"]}]}]}),
-                vec!["spec.owners[].proxySettings"],
+                vec![],
+            ),
+            (
+                json!({"resourceQuotas": {"items": [{"hard": {"pods": "1"}}]}}),
+                vec!["spec.resourceQuotas"],
             ),
             (
                 json!({"cordoned": true, "namespaceOptions": {"forbiddenLabels": {"denied": ["a"]}}}),

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Snapshot, TenantFacts, TenantRef, update::replace_within};
+use super::{ByPrincipal, Snapshot, TenantFacts, TenantRef, update::replace_within};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Promotion {
@@ -55,11 +55,7 @@ impl Snapshot {
 
     /// The Tenants that a ServiceAccount of this namespace would own, by name or by its group.
     pub fn tenants_owned_from(&self, namespace: &str) -> impl Iterator<Item = &Arc<TenantFacts>> {
-        let (prefix, index) = (user_prefix(namespace), &self.tenants_by_owner);
-        let users = index.users.range(prefix.clone()..);
-        let by_name = users.take_while(move |(user, _)| user.starts_with(&prefix)).map(|it| it.1);
-        let by_group = index.groups.get(&group(namespace));
-        by_name.chain(by_group).flatten().filter_map(|name| self.tenant(name))
+        self.tenants_by_owner.mentioning_accounts_of(namespace).filter_map(|name| self.tenant(name))
     }
 
     /// Whether a ServiceAccount of this namespace would be an administrator, or be ignored.
@@ -78,6 +74,15 @@ impl Snapshot {
         let namespaces = self.namespaces_by_tenant.get(tenant).filter(|_| is_on);
         let found = namespaces.into_iter().flatten().filter_map(|name| accounts.get(name));
         found.flat_map(|by_name| by_name.values())
+    }
+}
+
+impl ByPrincipal {
+    pub(super) fn mentioning_accounts_of(&self, namespace: &str) -> impl Iterator<Item = &String> {
+        let prefix = user_prefix(namespace);
+        let users = self.users.range(prefix.clone()..);
+        let by_name = users.take_while(move |(user, _)| user.starts_with(&prefix)).map(|it| it.1);
+        by_name.chain(self.groups.get(&group(namespace))).flatten()
     }
 }
 

@@ -10,7 +10,10 @@ use crate::life::awaited_tenant;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Change {
     Configuration,
+    GlobalProxySettings(String),
     Namespace(String),
+    /// By namespace and name.
+    ProxySetting(String, String),
     Tenant(String),
     TenantOwner(String),
 }
@@ -61,6 +64,7 @@ impl Snapshot {
                 changes.extend(self.tenants_binding(role).cloned().map(Change::Tenant));
             }
         }
+        changes.extend(self.proxy_settings.changes_since(&old.proxy_settings, &changes));
         changes
     }
 }

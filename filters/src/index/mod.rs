@@ -12,8 +12,11 @@
 mod accounts;
 mod changes;
 mod members;
+mod mentions;
 mod namespace;
 mod owners;
+mod proxy_settings;
+mod reflection;
 mod settings;
 mod tenant;
 #[cfg(test)]
@@ -56,6 +59,9 @@ pub struct Snapshot {
     namespaces_by_role: OrdMap<String, OrdSet<String>>,
     tenants_by_role: OrdMap<String, OrdSet<String>>,
     tenants_by_tenant_owner: OrdMap<String, OrdSet<String>>,
+    /// `None` while the reflector is off.
+    reflection: Option<reflection::Reflection>,
+    proxy_settings: proxy_settings::ProxySettings,
 }
 
 /// Names of objects, by the user or group that they mention.

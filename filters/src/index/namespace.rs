@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::{api::rbac::v1::RoleBinding, apimachinery::pkg::apis::meta::v1::ObjectMeta};
 
 use super::TenantRef;
-use crate::{bindings, user::Principal};
+use crate::{bindings, labels, user::Principal};
 
 /// A copy of the whole object, which is not worth keeping for every namespace.
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -24,6 +24,8 @@ pub struct NamespaceFacts {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BindingFacts {
     pub principals: Vec<Principal>,
+    /// Whether it has the reflection label.
+    pub reflects_contents: bool,
     /// The whole object, for the bindings that we keep and must compare with what we want.
     pub managed: Option<Box<RoleBinding>>,
 }
@@ -51,6 +53,12 @@ impl From<RoleBinding> for BindingFacts {
         let principals =
             subjects.filter_map(|subject| Principal::of_binding(subject, namespace)).collect();
         binding.metadata.managed_fields = None;
-        Self { principals, managed: bindings::is_managed(&binding).then(|| Box::new(binding)) }
+        let label = binding.metadata.labels.as_ref().and_then(|all| all.get(labels::REFLECTION));
+        let reflects_contents = label.is_some_and(|value| value == "true");
+        Self {
+            principals,
+            reflects_contents,
+            managed: bindings::is_managed(&binding).then(|| Box::new(binding)),
+        }
     }
 }

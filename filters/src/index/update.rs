@@ -76,9 +76,11 @@ impl Snapshot {
             previous.iter().chain(&tenant).for_each(|it| self.refresh_tenant(&it.name, None));
         }
         self.refresh_grants(name);
+        self.refresh_selections(name);
     }
 
     pub fn set_binding(&mut self, namespace: &str, name: &str, binding: Option<BindingFacts>) {
+        self.reflect(namespace, name, binding.as_ref());
         replace_within(&mut self.bindings, namespace, name, binding.map(Arc::new));
     }
 

@@ -18,7 +18,7 @@ pub struct Pattern {
     compiled: Regex,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Matcher {
     exact: Vec<String>,
     pattern: Option<Pattern>,
@@ -52,6 +52,14 @@ impl Pattern {
         &self.source
     }
 }
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+impl Eq for Pattern {}
 
 impl Matcher {
     /// A rule's `exact`, `exp` and `negate`.

@@ -14,9 +14,9 @@ const WORKING: &str = "--enable-leader-election --enable-leader-election=t \
     --ignored-username=c --impersonation-group-regexp= --ssl-cert-path= \
     --ssl-key-path= --trusted-proxy-cidrs=127.0.0.1/32 --zap-devel \
     --zap-encoder=json --zap-log-level 4 --zap-time-encoding=millis --cache-sync-timeout=2m \
-    --metrics-secure=0 --workers=0";
+    --metrics-secure=0 --workers=0 --enable-reflector";
 const IN_VAIN: &str = "--client-connection-burst=400 --client-connection-qps=2.5 --disable-caching=true \
-    --enable-pprof=false --enable-reflector \
+    --enable-pprof=false \
     --rolebindings-resync-period=1h30m --webhook-port=9444 --zap-stacktrace-level=panic \
     --enable-http2 --metrics-cert-key=a --metrics-cert-name=b --metrics-cert-path=c \
     --webhook-cert-key=a --webhook-cert-name=b --webhook-cert-path=c \

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use clap::Args;
+use clap::{ArgAction, Args};
 
 use super::{
     admission::AdmissionFlags, authn::AuthnFlags, election::ElectionFlags,
@@ -65,6 +65,9 @@ pub struct Flags {
     /// Users who pass through unfiltered
     #[arg(long, value_name = "USERS", value_delimiter = ',')]
     pub ignored_username: Vec<String>,
+    /// Show tenant users each namespace in which a RoleBinding names them
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = false)]
+    pub enable_reflector: bool,
 
     #[command(flatten)]
     pub gates: FeatureGates,

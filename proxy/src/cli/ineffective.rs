@@ -44,7 +44,6 @@ const ACCEPTED: &[(&str, Kind, &str, &str)] = &[
     ("client-connection-qps", Kind::Number, "20", UNTHROTTLED),
     ("disable-caching", Kind::Boolean, "false", "Every decision needs the index"),
     ("enable-pprof", Kind::Boolean, "false", "pprof profiles Go programs only"),
-    ("enable-reflector", Kind::Boolean, "false", "RoleBindings add no namespace to a view"),
     ("rolebindings-resync-period", Kind::Duration, "10h", "RoleBindings are watched"),
     ("zap-stacktrace-level", Kind::Level, "error", "Log lines carry no stack trace"),
 ];

@@ -47,8 +47,11 @@ pub async fn start(
     readiness.enter(Phase::Starting("issuing the serving certificate"));
     certificate.issue(essentials).await?;
 
-    let options =
-        FeedOptions { configuration_name, client_ca: flags.authn.client_ca_file.is_none() };
+    let options = FeedOptions {
+        configuration_name,
+        client_ca: flags.authn.client_ca_file.is_none(),
+        reflector: flags.enable_reflector,
+    };
     let (feed, filling) = Feed::new(client.clone(), &options);
     essentials.spawn("index feed", filling);
     readiness.enter(Phase::Syncing(feed.clone()));

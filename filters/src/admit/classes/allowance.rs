@@ -1,6 +1,6 @@
 //! Which classes a Tenant may use. Admission, views and status all ask here.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use tenantgate_api::{Selector, Tenant, names::is_dns_subdomain};
 
@@ -9,9 +9,10 @@ use crate::rules::{At, Matcher, OptionCompiler};
 
 /// A Tenant's class options, by kind of class.
 #[derive(Default)]
-pub struct ClassOptions(BTreeMap<&'static str, Allowance>);
+pub struct ClassOptions(BTreeMap<&'static str, Arc<Allowance>>);
 
 /// One class option. A faulty pattern or selector allows nothing.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Allowance {
     names: Matcher,
     /// `None` when it has no requirements: an option that lists only names does not select all.
@@ -24,19 +25,23 @@ impl ClassOptions {
     pub fn compile(compiler: &mut OptionCompiler<'_>) -> Self {
         let compile = |kind: &&'static ClassKind| {
             let allowance = compiler.of(*kind, |tenant, at| Allowance::compile(kind, tenant, at));
-            Some((kind.kind, allowance?))
+            Some((kind.kind, Arc::new(allowance?)))
         };
         Self(KINDS.iter().filter_map(compile).collect())
     }
 
     /// `None` where the Tenant sets no limit on this kind.
     pub fn of(&self, kind: &ClassKind) -> Option<&Allowance> {
+        self.shared(kind).map(|allowance| &**allowance)
+    }
+
+    pub(crate) fn shared(&self, kind: &ClassKind) -> Option<&Arc<Allowance>> {
         self.0.get(kind.kind)
     }
 
     /// Whether the Tenant may use the class that has this name and these labels.
     pub fn may_use(&self, kind: &ClassKind, name: &str, labels: &BTreeMap<String, String>) -> bool {
-        self.of(kind).is_none_or(|it| it.allows_name(name) || it.allows_labels(labels))
+        self.of(kind).is_none_or(|it| it.allows(name, labels))
     }
 }
 
@@ -55,6 +60,14 @@ impl Allowance {
             default: default.map(Into::into),
             default_is_allowed: kind.default_is_allowed,
         })
+    }
+
+    pub(crate) fn allows(&self, name: &str, labels: &BTreeMap<String, String>) -> bool {
+        self.allows_name(name) || self.allows_labels(labels)
+    }
+
+    pub(crate) fn allows_nothing(&self) -> bool {
+        self.names.is_empty() && self.selector.is_none() && self.allowed_default().is_none()
     }
 
     pub(super) fn allows_name(&self, name: &str) -> bool {

@@ -41,6 +41,8 @@ pub enum Denial {
         "another Tenant gives a role to its ServiceAccounts, so only an administrator may create it, or an owner of that Tenant"
     )]
     HomeOfMembers,
+    #[error("GlobalProxySettings name its ServiceAccounts, so only an administrator may create it")]
+    HomeOfSubjects,
     #[error("Tenant {0:?} is cordoned")]
     Cordoned(String),
     #[error("Tenant {0:?} is being deleted")]
@@ -93,6 +95,9 @@ pub fn assign<'a>(
     }
     if snapshot.tenants().any(|it| it.grants().binds_accounts_of(name) && !it.is_owned_by(user)) {
         return Err(Denial::HomeOfMembers);
+    }
+    if snapshot.shows_more_to_accounts_of(name) {
+        return Err(Denial::HomeOfSubjects);
     }
     if tenant.is_terminating() {
         return Err(Denial::Terminating(tenant_name()));

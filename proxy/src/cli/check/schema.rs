@@ -10,8 +10,8 @@ use super::{
 use crate::wire::object::shape::{Misfits, has_group, is_built_in};
 
 /// Those that are judged like any other object while we have no definition of them.
-const OTHER_CAPSULE_KINDS: &str = "CustomQuota GlobalCustomQuota GlobalProxySettings \
-    GlobalResourceQuota GlobalTenantResource ProxySetting ResourcePool ResourcePoolClaim \
+const OTHER_CAPSULE_KINDS: &str = "CustomQuota GlobalCustomQuota \
+    GlobalResourceQuota GlobalTenantResource ResourcePool ResourcePoolClaim \
     TenantResource";
 
 pub fn conform(manifests: &mut [Manifest], report: &mut Report) {

@@ -1,12 +1,7 @@
-//! Who sees what: a user's standing, their reach into a namespace, and the view that lists and
-//! watches are cut down to.
-
-use std::collections::BTreeSet;
-
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
+//! Whether a user has a view at all, and how far they reach into a namespace.
 
 use crate::{
-    index::{NamespaceFacts, Snapshot, TenantRef},
+    index::{NamespaceFacts, Snapshot},
     user::{User, service_account},
 };
 
@@ -30,16 +25,6 @@ pub enum Reach {
     /// Another tenant's, or missing: refused whatever a ClusterRoleBinding says.
     Closed,
 }
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct View {
-    tenants: BTreeSet<TenantRef>,
-    namespaces: BTreeSet<String>,
-}
-
-/// Leave to read with our own credentials, for a caller who gets only what their view holds.
-#[derive(Clone, Copy, Debug)]
-pub struct Permit(());
 
 impl Standing {
     /// As far as the index can tell. Whoever RBAC allows everything is exempt as well.
@@ -85,41 +70,15 @@ pub fn owns(user: &User, namespace: &NamespaceFacts, snapshot: &Snapshot) -> boo
     snapshot.tenant_of(namespace).is_some_and(|tenant| tenant.is_owned_by(user))
 }
 
-impl View {
-    pub fn of(user: &User, snapshot: &Snapshot) -> Self {
-        let owned = snapshot.tenants_owned_by(user);
-        let tenants: BTreeSet<_> = owned.iter().map(|tenant| tenant.reference.clone()).collect();
-        let namespaces = tenants.iter().flat_map(|tenant| snapshot.namespaces_of(tenant));
-        let namespaces = namespaces.map(|namespace| namespace.name.clone()).collect();
-        Self { tenants, namespaces }
-    }
-
-    pub fn tenants(&self) -> &BTreeSet<TenantRef> {
-        &self.tenants
-    }
-
-    pub fn namespaces(&self) -> &BTreeSet<String> {
-        &self.namespaces
-    }
-
-    /// Judged on the Namespace's own references, so that an index which lags shows nobody a
-    /// namespace that another tenant has since made under the same name.
-    pub fn holds_namespace(&self, references: &[OwnerReference]) -> bool {
-        let tenant = references.iter().find_map(TenantRef::of_reference);
-        tenant.is_some_and(|tenant| self.tenants.contains(&tenant))
-    }
-
-    pub fn permit(&self) -> Permit {
-        Permit(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::fixtures::{Cluster, user};
+    use crate::{
+        fixtures::{Cluster, user},
+        view::View,
+    };
 
     fn cluster() -> Cluster {
         Cluster::default()
@@ -190,7 +149,7 @@ mod tests {
     #[test]
     fn a_view_is_the_namespaces_of_every_owned_tenant() {
         let snapshot = cluster().0;
-        let names = |user| Vec::from_iter(View::of(&user, &snapshot).namespaces);
+        let names = |user| Vec::from_iter(View::of(&user, &snapshot).namespaces().clone());
         assert_eq!(names(user("oak-owner", &[])), ["oak-web"]);
         assert_eq!(names(user("oak-owner", &["elm-team"])), ["elm-shared", "elm-web", "oak-web"]);
         assert_eq!(names(user("elm-team", &["oak-owner"])), [""; 0]);
