@@ -1,6 +1,6 @@
 //! Asks the API server what a user may do, and remembers the answer until RBAC changes.
 
-use std::time::{Duration, Instant};
+use std::{hash::Hash, time::{Duration, Instant}};
 
 use k8s_openapi::api::authorization::v1::{
     ResourceAttributes, SubjectAccessReview, SubjectAccessReviewSpec,
@@ -30,12 +30,21 @@ pub struct Authorizer {
     answers: Cache<Question, bool>,
 }
 
+/// The key of a remembered answer. It changes with RBAC, and again once that has settled.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Question {
+pub struct Question {
     /// A hash of the user, the verb and the resource, which the caller can make large.
     asked: [u8; 32],
     rbac_changed: Instant,
     settled: bool,
+}
+
+impl Question {
+    pub fn new(asked: &impl Hash, namespace: Option<&str>, state: &State) -> Self {
+        let rbac_changed = state.rbac_changed(namespace);
+        let settled = rbac_changed.elapsed() >= SETTLING_TIME;
+        Self { asked: crate::authn::digest(asked), rbac_changed, settled }
+    }
 }
 
 impl Authorizer {
@@ -75,12 +84,8 @@ impl Authorizer {
         resource: &Resource,
         state: &State,
     ) -> Result<bool, Refusal> {
-        let rbac_changed = state.rbac_changed(resource.namespace.as_deref());
-        let question = Question {
-            asked: crate::authn::digest(&(identity.digest(), verb, resource)),
-            rbac_changed,
-            settled: rbac_changed.elapsed() >= SETTLING_TIME,
-        };
+        let asked = (identity.digest(), verb, resource);
+        let question = Question::new(&asked, resource.namespace.as_deref(), state);
         let review = async { Box::pin(self.review(identity.user(), verb, resource)).await };
         self.answers.try_get_with(question, review).await.map_err(|refusal| (*refusal).clone())
     }

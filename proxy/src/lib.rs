@@ -18,6 +18,7 @@ mod stack;
 mod status;
 mod upstream;
 mod view;
+mod watch;
 mod wire;
 
 pub use cli::main;

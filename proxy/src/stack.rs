@@ -16,6 +16,7 @@ use crate::{
     status::Refusal,
     upstream::Forward,
     view::Views,
+    watch::Watches,
 };
 
 pub type Stack = BoxCloneSyncService<Inbound, Response, Refusal>;
@@ -32,6 +33,7 @@ pub struct Layers {
     pub allowed_paths: AllowedPaths,
     pub confine: Confine,
     pub views: Views,
+    pub watches: Watches,
     pub admission: Inline,
     pub forward: Forward,
 }
@@ -55,6 +57,7 @@ pub fn build(layers: Layers) -> Stack {
         // Before the views and admission, which may then trust a namespace in the path.
         .layer(layer(layers.confine))
         .layer(layer(layers.views))
+        .layer(layer(layers.watches))
         .layer(layer(layers.admission))
         .service(layers.forward);
     BoxCloneSyncService::new(stack)

@@ -67,6 +67,10 @@ impl Refusal {
         Self::new(StatusCode::NOT_FOUND, "NotFound", message).about(resource)
     }
 
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, "Invalid", message)
+    }
+
     pub fn expired(message: impl Display) -> Self {
         Self::new(StatusCode::GONE, "Expired", message)
     }
@@ -104,10 +108,15 @@ impl Refusal {
     pub async fn relayed(response: Response) -> Self {
         let code = response.status();
         let answer = body::read_answer(response.into_body()).await.unwrap_or_default();
-        match serde_json::from_slice::<Status>(&answer) {
+        Self::of_status(code, &answer)
+    }
+
+    /// `code` is for an answer that is not a `Status`.
+    pub fn of_status(code: StatusCode, answer: &[u8]) -> Self {
+        match serde_json::from_slice::<Status>(answer) {
             // Its metadata may hold a continue token, which is not one of ours.
             Ok(status) if status.is_failure() => Self(Status { metadata: None, ..status }.boxed()),
-            _ => Self::new(code, "", String::from_utf8_lossy(&answer).trim()),
+            _ => Self::new(code, "", String::from_utf8_lossy(answer).trim()),
         }
     }
 

@@ -2,16 +2,16 @@
 //!
 //! kube's watcher does not tell when a quiet watch has been set up again, and readiness needs that.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
 use futures::{AsyncBufReadExt, TryStreamExt};
-use kube::{Client, core::Status};
+use kube::core::Status;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::{sync::watch, time::timeout};
+use tokio::time::timeout;
 
 use super::{
-    State,
+    Feed,
     sources::{Key, Source},
 };
 use crate::{describe, raw, status_code};
@@ -25,8 +25,8 @@ const LAST_RETRY: Duration = Duration::from_secs(2);
 /// How often we ask whether an API that is absent has come.
 const ABSENCE_POLL: Duration = Duration::from_secs(5);
 
-pub async fn run(client: Client, source: Source, state: watch::Sender<Arc<State>>) {
-    let mut follower = Follower { client, source, state, known: HashMap::new(), version: None };
+pub async fn run(feed: Feed, source: Source) {
+    let mut follower = Follower { feed, source, known: HashMap::new(), version: None };
     let mut delay = FIRST_RETRY;
     loop {
         let Err(error) = follower.resume().await else {
@@ -47,9 +47,8 @@ pub async fn run(client: Client, source: Source, state: watch::Sender<Arc<State>
 }
 
 struct Follower {
-    client: Client,
+    feed: Feed,
     source: Source,
-    state: watch::Sender<Arc<State>>,
     /// The version of each object, to tell what a new list changes.
     known: HashMap<Key, String>,
     version: Option<String>,
@@ -82,7 +81,7 @@ impl Follower {
             .with("resourceVersion", &version);
         self.version = Some(version);
         let request = raw::request(self.source.path, &query, self.source.form.accept())?;
-        let client = self.client.clone();
+        let client = self.feed.client.clone();
         let stream = within(SILENCE_LIMIT, client.request_stream(request)).await??;
         self.set_in_step(true);
 
@@ -98,7 +97,7 @@ impl Follower {
     /// The version to watch from, or `None` for an API that may be absent, and is.
     async fn relist(&mut self) -> kube::Result<Option<String>> {
         let Source { path, query, form, apply, may_be_absent, .. } = &self.source;
-        let listing = match within(LIST_LIMIT, raw::list(&self.client, path, query, *form)).await? {
+        let listing = match within(LIST_LIMIT, raw::list(&self.feed.client, path, query, *form)).await? {
             Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
             listing => Some(listing?),
         };
@@ -111,8 +110,7 @@ impl Follower {
         }
         let listed = state.iter().map(|(identity, _)| identity.clone()).collect();
         let before = std::mem::replace(&mut self.known, listed);
-        self.state.send_modify(|published| {
-            let published = Arc::make_mut(published);
+        self.feed.publish(|published| {
             for ((key, version), item) in &state {
                 if before.get(key) != Some(version) {
                     apply(published, key, Some(item));
@@ -145,21 +143,22 @@ impl Follower {
                 Some(event.object)
             }
         };
-        self.state.send_modify(|state| (self.source.apply)(Arc::make_mut(state), &key, object));
+        self.feed.publish(|state| (self.source.apply)(state, &key, object));
         Ok(())
     }
 
     /// Whether that was news.
     fn set_in_step(&self, in_step: bool) -> bool {
         let Source { name, optional, .. } = self.source;
-        self.state.send_if_modified(|state| {
-            if (state.waiting_for.contains(name) || state.unsynced.contains(name)) != in_step {
-                return false;
-            }
-            let state = Arc::make_mut(state);
-            let behind = if optional { &mut state.unsynced } else { &mut state.waiting_for };
-            if in_step { behind.remove(name) } else { behind.insert(name) }
-        })
+        let state = self.feed.latest();
+        let is_news = (state.waiting_for.contains(name) || state.unsynced.contains(name)) == in_step;
+        if is_news {
+            self.feed.publish(|state| {
+                let behind = if optional { &mut state.unsynced } else { &mut state.waiting_for };
+                if in_step { behind.remove(name) } else { behind.insert(name) };
+            });
+        }
+        is_news
     }
 }
 

@@ -17,17 +17,20 @@ use tenantgate_filters::{
     index::{NamespaceFacts, Snapshot},
     request::{Query, Resource},
 };
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 
 use crate::{install::webhooks::Webhooks, raw, reconcile::furnish::Reports, status_code};
 
 /// How long a request waits for a watch that is being set up again.
 const RECOVERY_GRACE: Duration = Duration::from_secs(1);
+/// How far behind a reader of every state may fall.
+const STATES_KEPT: usize = 1024;
 
 #[derive(Clone)]
 pub struct Feed {
     client: Client,
     state: watch::Sender<Arc<State>>,
+    every_state: broadcast::Sender<Arc<State>>,
 }
 
 pub struct FeedOptions {
@@ -53,6 +56,7 @@ pub struct State {
     pub(crate) unsynced: BTreeSet<&'static str>,
     /// The sources that have not synced, or have lost their watch.
     waiting_for: BTreeSet<&'static str>,
+    changed: Instant,
     cluster_rbac_changed: Instant,
     namespace_rbac_changed: OrdMap<String, Instant>,
 }
@@ -76,13 +80,14 @@ impl Feed {
             reports: Reports::new(),
             unsynced: names(true).collect(),
             waiting_for: names(false).chain([sources::USABLE_CONFIGURATION]).collect(),
+            changed: Instant::now(),
             cluster_rbac_changed: Instant::now(),
             namespace_rbac_changed: OrdMap::new(),
         }));
-        let followers =
-            sources.into_iter().map(|source| follow::run(client.clone(), source, state.clone()));
+        let feed = Self { client, state, every_state: broadcast::Sender::new(STATES_KEPT) };
+        let followers = sources.into_iter().map(|source| follow::run(feed.clone(), source));
         let task = futures::future::join_all(followers);
-        (Self { client, state }, async { drop(task.await) })
+        (feed, async { drop(task.await) })
     }
 
     /// The latest state, in step or not.
@@ -108,6 +113,21 @@ impl Feed {
             // Only when every sender is gone, and this feed is one.
             Err(_) => std::future::pending().await,
         }
+    }
+
+    /// Each state that a change in the cluster brings, where `wait_for` may skip some.
+    pub fn every_state(&self) -> broadcast::Receiver<Arc<State>> {
+        self.every_state.subscribe()
+    }
+
+    fn publish(&self, change: impl FnOnce(&mut State)) {
+        self.state.send_modify(|published| {
+            let state = Arc::make_mut(published);
+            change(state);
+            state.changed = Instant::now();
+            // It is no fault that nobody listens.
+            let _ = self.every_state.send(published.clone());
+        });
     }
 
     pub(crate) fn update_webhooks(&self, change: impl FnOnce(&mut Webhooks)) {
@@ -156,6 +176,11 @@ impl State {
             return Ok(());
         }
         Err(Stale(self.waiting_for.iter().copied().collect()))
+    }
+
+    /// When we last saw anything change in the cluster.
+    pub fn changed(&self) -> Instant {
+        self.changed
     }
 
     /// When we last saw a role or binding change that bears on this namespace, or on the cluster.

@@ -16,7 +16,8 @@ use crate::{
     observe::{Audit, Metrics, Observe, Spool},
     stack::Layers,
     upstream::{Forward, Upstream},
-    view::Views,
+    view::{Lookout, Views},
+    watch::Watches,
 };
 
 /// What exists before the cluster has answered.
@@ -46,6 +47,8 @@ pub fn layers(
         discovery: discovery.clone(),
         authorizer: authorizer.clone(),
     };
+    let lookout =
+        Arc::new(Lookout::new(feed.clone(), discovery.clone(), authorizer.clone(), upstream.clone()));
     Ok(Layers {
         observe: Observe {
             metrics: metrics.clone(),
@@ -63,12 +66,8 @@ pub fn layers(
             forward: Forward(upstream.clone()),
         },
         confine,
-        views: Views {
-            feed: feed.clone(),
-            discovery: discovery.clone(),
-            authorizer: authorizer.clone(),
-            upstream: upstream.clone(),
-        },
+        views: Views(lookout.clone()),
+        watches: Watches::new(lookout),
         admission: Inline {
             judge,
             discovery,

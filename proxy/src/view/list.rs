@@ -3,43 +3,51 @@
 use futures::{StreamExt, stream};
 use http::StatusCode;
 
-use super::{Reader, options::ListOptions, segment::Segment};
+use super::{
+    Lens, Reader,
+    options::ListOptions,
+    recent::RecentLists,
+    segment::{SEGMENTS_IN_FLIGHT, Segment},
+};
 use crate::{
     body::{self, Chunks},
     status::{Outcome, Refusal},
     wire::{
         continue_token::ContinueToken,
+        item::without_object,
         page::{ListWriter, Page},
     },
 };
 
-const SEGMENTS_IN_FLIGHT: usize = 8;
-const UPSTREAM_PAGE: usize = 500;
 /// A list below this is sent whole, or fails with a `Status`. A longer one is streamed.
 const CHUNK_SIZE: usize = 1024 * 1024;
 
-pub async fn respond(reader: Reader) -> Outcome {
-    let mut chunks = body::produced(|output| produce(reader, output));
+pub async fn respond(reader: Reader, lens: Lens, recent: RecentLists) -> Outcome {
+    let mut chunks = body::produced(|output| produce(reader, lens, recent, output));
     let first =
         chunks.next().await.ok_or_else(|| Refusal::internal("the list was cut short"))??;
     Ok(body::json_response(StatusCode::OK, body::streamed(stream::iter([Ok(first)]).chain(chunks))))
 }
 
-async fn produce(reader: Reader, output: Chunks) -> Result<(), Refusal> {
+async fn produce(
+    reader: Reader,
+    lens: Lens,
+    recent: RecentLists,
+    output: Chunks,
+) -> Result<(), Refusal> {
     let ListOptions { limit, start, revision: wanted } = &ListOptions::parse(&reader.query)?;
-    let segments = reader.segments(start.as_ref());
-    let size = limit.unwrap_or(usize::MAX).min(UPSTREAM_PAGE);
+    let segments = reader.segments(&lens, start.as_ref());
+    let room = limit.unwrap_or(usize::MAX);
 
     // The first answer fixes the revision, and gives the kind and columns.
     let first = match segments.first() {
-        Some(first) => reader.read_page(first, wanted, first.resume.as_deref(), size).await?,
+        Some(first) => reader.read_page(first, wanted, first.resume.as_deref(), room).await?,
         None => None,
     };
     let (writer, revision) = match &first {
         Some(page) => (ListWriter::like(page), page.revision.clone()),
         None => {
-            let page = reader.read_page(&reader.empty_segment(), wanted, None, 1).await?;
-            let page = page.ok_or_else(|| Refusal::internal("an empty list was refused"))?;
+            let page = reader.empty_page(wanted).await?;
             (ListWriter::like(&page), page.revision)
         }
     };
@@ -47,20 +55,29 @@ async fn produce(reader: Reader, output: Chunks) -> Result<(), Refusal> {
     let others: Vec<_> = segments
         .iter()
         .skip(1)
-        .map(|segment| reader.read_page(segment, &revision, None, size))
+        .map(|segment| reader.read_page(segment, &revision, None, room))
         .collect();
     let mut pages =
         stream::iter([Ok(first)]).chain(stream::iter(others).buffered(SEGMENTS_IN_FLIGHT));
-    let room = limit.unwrap_or(usize::MAX);
     let mut merge = Merge { reader: &reader, revision: &revision, room, writer, output };
-    let mut next = None;
+    let (mut next, mut served) = (None, Some(lens.clone()));
     for segment in &segments {
-        if let Some(page) = pages.next().await.transpose()?.flatten() {
-            next = merge.append(segment, page).await?;
+        match (pages.next().await.transpose()?.flatten(), &mut served) {
+            (Some(page), _) if segment.as_caller => next = merge.append(segment, page).await?,
+            (Some(page), _) => {
+                let from = start.as_ref().map_or("", |start| &start.from);
+                next = merge.append_shown(segment, page, &lens, from).await?;
+            }
+            (None, Some(Lens::Across(served))) => drop(served.remove(&segment.namespace)),
+            (None, _) => served = None,
         }
         if next.is_some() {
             break;
         }
+    }
+    // Each page of several may have been served by another replica, or under another view.
+    if let Some(served) = served.filter(|_| start.is_none() && next.is_none()) {
+        recent.note(&reader, &revision, served).await;
     }
     merge.output.send(merge.writer.finish(&revision, next.as_ref())).await
 }
@@ -87,31 +104,68 @@ impl Merge<'_> {
         loop {
             let page = match ready.take() {
                 Some(page) => page,
-                None if self.room == 0 => {
-                    let (revision, from) = (self.revision.into(), segment.first.clone());
-                    return Ok(Some(ContinueToken { revision, from, within: resume }));
-                }
-                None => {
-                    let size = self.room.min(UPSTREAM_PAGE);
-                    match self
-                        .reader
-                        .read_page(segment, self.revision, resume.as_deref(), size)
-                        .await?
-                    {
-                        Some(page) => page,
-                        None => return Ok(None),
-                    }
-                }
+                None if self.room == 0 => return Ok(Some(self.token(&segment.namespace, resume))),
+                None => match self.read(segment, resume.as_deref()).await? {
+                    Some(page) => page,
+                    None => return Ok(None),
+                },
             };
-            page.items.iter().for_each(|item| self.writer.push(item));
-            self.room = self.room.saturating_sub(page.items.len());
-            if let Some(chunk) = self.writer.take_at_least(CHUNK_SIZE) {
-                self.output.send(chunk).await?;
+            for item in &page.items {
+                self.push(item, page.is_table).await?;
             }
             if page.next.is_none() {
                 return Ok(None);
             }
             resume = page.next;
         }
+    }
+
+    /// The same for what was read with our own rights, where a selector only saves work.
+    /// The position is a name in sight: the API server's token would name a hidden object.
+    async fn append_shown(
+        &mut self,
+        segment: &Segment,
+        first: Page,
+        lens: &Lens,
+        from: &str,
+    ) -> Result<Option<ContinueToken>, Refusal> {
+        let mut ready = Some(first);
+        while let Some(page) = ready.take() {
+            for item in &page.items {
+                let object = page.metadata_of(item)?;
+                if object.name.as_str() < from || !lens.shows(&object) {
+                    continue;
+                }
+                if self.room == 0 {
+                    return Ok(Some(self.token(&object.name, None)));
+                }
+                self.push(item, page.is_table).await?;
+            }
+            if let Some(token) = &page.next {
+                ready = self.read(segment, Some(token)).await?;
+            }
+        }
+        Ok(None)
+    }
+
+    async fn read(&self, segment: &Segment, resume: Option<&str>) -> Result<Option<Page>, Refusal> {
+        self.reader.read_page(segment, self.revision, resume, self.room).await
+    }
+
+    async fn push(&mut self, item: &[u8], is_row: bool) -> Result<(), Refusal> {
+        let malformed = |error| Refusal::bad_gateway(&error);
+        match is_row && self.reader.wants_bare_rows() {
+            true => self.writer.push(without_object(item).map_err(malformed)?.get().as_bytes()),
+            false => self.writer.push(item),
+        }
+        self.room = self.room.saturating_sub(1);
+        match self.writer.take_at_least(CHUNK_SIZE) {
+            Some(chunk) => self.output.send(chunk).await,
+            None => Ok(()),
+        }
+    }
+
+    fn token(&self, from: &str, within: Option<String>) -> ContinueToken {
+        ContinueToken { revision: self.revision.into(), from: from.into(), within }
     }
 }

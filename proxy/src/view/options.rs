@@ -1,7 +1,6 @@
 //! Reads a list's paging and revision parameters. The API server never sees them as they were sent,
 //! so what it would refuse is refused here.
 
-use http::StatusCode;
 use tenantgate_filters::request::Query;
 
 use crate::{status::Refusal, wire::continue_token::ContinueToken};
@@ -21,7 +20,7 @@ impl ListOptions {
         })?;
         let limit = usize::try_from(limit).ok().filter(|limit| *limit > 0);
         if query.has("sendInitialEvents") {
-            return Err(invalid("sendInitialEvents is for a watch, not a list"));
+            return Err(Refusal::invalid("sendInitialEvents is for a watch, not a list"));
         }
         let start = query.get("continue").map(ContinueToken::decode).transpose();
         let start = start.map_err(Refusal::bad_request)?;
@@ -32,23 +31,19 @@ impl ListOptions {
                 return Err(Refusal::bad_request("resourceVersion cannot go with continue"));
             }
             (Some(_), _, Some(_)) => {
-                return Err(invalid("resourceVersionMatch cannot go with continue"));
+                return Err(Refusal::invalid("resourceVersionMatch cannot go with continue"));
             }
             (None, None, Some(_)) => {
-                return Err(invalid("resourceVersionMatch needs a resourceVersion"));
+                return Err(Refusal::invalid("resourceVersionMatch needs a resourceVersion"));
             }
             (None, Some(revision), Some("Exact")) => revision,
             (None, Some(revision), None) if revision != "0" && limit.is_some() => revision,
             (None, _, None | Some("NotOlderThan")) => "",
             (None, _, Some(other)) => {
                 let cause = format!("resourceVersionMatch is {other:?}, not Exact or NotOlderThan");
-                return Err(invalid(&cause));
+                return Err(Refusal::invalid(cause));
             }
         };
         Ok(Self { limit, revision: revision.to_owned(), start })
     }
-}
-
-fn invalid(cause: &str) -> Refusal {
-    Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, "Invalid", cause)
 }

@@ -1,73 +1,89 @@
-//! Cuts a view into the upstream lists that make it up, and reads a page of one.
+//! Cuts what a lens shows into the upstream lists that hold it, and reads a page of one.
 
 use http::StatusCode;
-use tenantgate_filters::{labels, request::Query};
+use tenantgate_filters::{
+    labels,
+    request::{Query, Verb},
+};
 
-use super::{Collection, Reader, read_request};
+use super::{Lens, Reader, read_request};
 use crate::{
     body,
     status::Refusal,
     upstream::Sender,
-    wire::{
-        continue_token::ContinueToken,
-        item::{ItemMeta, without_object},
-        page::Page,
-    },
+    wire::{continue_token::ContinueToken, page::Page},
 };
 
+pub const SEGMENTS_IN_FLIGHT: usize = 8;
+pub const UPSTREAM_PAGE: usize = 500;
 /// Keeps a selector of names well within what a URL holds.
 const NAMES_PER_SELECTOR: usize = 200;
-/// No namespace or Tenant can be called this.
+/// No namespace or object that we serve can be called this.
 const NOBODY: &str = "no:such";
 
 pub struct Segment {
-    /// The namespace, or the first of the names, that it covers.
-    pub first: String,
-    path: String,
-    query: Query,
+    /// Its namespace, for a namespaced kind.
+    pub namespace: String,
     /// Where the previous page left it.
     pub resume: Option<String>,
-    as_caller: bool,
+    /// Otherwise it is read with our rights, and each item has to be held against the lens.
+    pub as_caller: bool,
+    path: String,
+    query: Query,
 }
 
 impl Reader {
     /// In the API server's order, from where `start` points.
-    pub(super) fn segments(&self, start: Option<&ContinueToken>) -> Vec<Segment> {
-        let across = self.collection == Collection::AcrossNamespaces;
-        // Objects are stored under `<namespace>/`, which puts `a-b` before `a`.
-        let position = |name: &str| if across { format!("{name}/") } else { name.into() };
-        let mut names: Vec<&str> = match self.collection {
-            Collection::Tenants => self.view.tenants().iter().map(|it| it.name.as_str()).collect(),
-            _ => self.view.namespaces().iter().map(String::as_str).collect(),
+    pub(super) fn segments(&self, lens: &Lens, start: Option<&ContinueToken>) -> Vec<Segment> {
+        // The right to watch includes the initial events, with or without the right to list.
+        let as_caller = self.verb == Verb::List;
+        let from = start.map_or("", |start| &start.from);
+        let segment = |namespace: Option<&str>| {
+            let is_started = |_: &_| from == namespace.unwrap_or_default();
+            let resume = start.and_then(|start| start.within.clone()).filter(is_started);
+            Segment { as_caller, resume, ..self.segment(namespace, self.selection()) }
         };
-        names.retain(|name| start.is_none_or(|start| position(name) >= position(&start.from)));
-        names.sort_by_cached_key(|name| position(name));
-
-        let together =
-            if self.collection == Collection::Namespaces { NAMES_PER_SELECTOR } else { 1 };
-        let mut segments: Vec<_> =
-            names.chunks(together).map(|names| self.segment(names)).collect();
-        // The API server's token is a position in one namespace, or in a whole cluster-scoped kind.
-        if let (Some(start), Some(first)) = (start, segments.first_mut())
-            && (first.first == start.from || self.collection == Collection::Namespaces)
-        {
-            first.resume.clone_from(&start.within);
+        let sight = match lens {
+            Lens::Whole => return vec![segment(None)],
+            Lens::Across(namespaces) => {
+                // Objects are stored under `<namespace>/`, which puts `a-b` before `a`.
+                let position = |name: &str| format!("{name}/");
+                let mut names: Vec<&str> = namespaces.iter().map(String::as_str).collect();
+                names.retain(|name| start.is_none() || position(name) >= position(from));
+                names.sort_by_cached_key(|name| position(name));
+                return names.into_iter().map(Some).map(segment).collect();
+            }
+            Lens::Selected(sight) if sight.is_empty() => return Vec::new(),
+            Lens::Selected(sight) => sight,
+        };
+        let names: Option<Vec<&str>> = sight
+            .names()
+            .map(|names| names.iter().map(String::as_str).filter(|name| *name >= from).collect());
+        match names {
+            Some(names) if self.resource.is_namespaces() => {
+                let these = |names: &[&str]| format!("{} in ({})", labels::NAME, names.join(","));
+                let query = |names| self.selection().requiring("labelSelector", &these(names));
+                names.chunks(NAMES_PER_SELECTOR).map(|it| self.segment(None, query(it))).collect()
+            }
+            Some(names) if names.len() <= SEGMENTS_IN_FLIGHT => {
+                names.into_iter().map(|name| self.named_segment(name)).collect()
+            }
+            _ => vec![self.segment(None, self.selection())],
         }
-        segments
     }
 
     /// A list with nothing in it, which still has the kind, the columns and the revision.
-    pub(super) fn empty_segment(&self) -> Segment {
-        let query = self.selection(&[]);
-        let (namespace, query) = match self.collection {
-            Collection::AcrossNamespaces => (Some(NOBODY), query),
-            _ => (None, query.requiring_name(NOBODY)),
+    /// An empty `revision` is the latest.
+    pub async fn empty_page(&self, revision: &str) -> Result<Page, Refusal> {
+        let segment = match self.namespaced {
+            true => self.segment(Some(NOBODY), self.selection()),
+            false => self.named_segment(NOBODY),
         };
-        let path = self.resource.collection_path(namespace);
-        Segment { first: String::new(), path, query, resume: None, as_caller: false }
+        let page = self.read_page(&segment, revision, None, 1).await?;
+        page.ok_or_else(|| Refusal::internal("an empty list was refused"))
     }
 
-    /// `None` when RBAC does not let the caller list there. An empty `revision` is the latest.
+    /// `None` when RBAC does not let the caller list there.
     pub(super) async fn read_page(
         &self,
         segment: &Segment,
@@ -75,6 +91,7 @@ impl Reader {
         resume: Option<&str>,
         size: usize,
     ) -> Result<Option<Page>, Refusal> {
+        let size = if segment.as_caller { size.min(UPSTREAM_PAGE) } else { UPSTREAM_PAGE };
         let query = segment.query.clone().with("limit", size.to_string());
         let query = match (resume, revision) {
             (Some(token), _) => query.with("continue", token),
@@ -85,7 +102,7 @@ impl Reader {
         };
         let sender = match segment.as_caller {
             true => Sender::Caller(&self.caller),
-            false => Sender::Ourselves(self.view.permit()),
+            false => Sender::Ourselves(self.permit),
         };
         let response =
             self.upstream.send(sender, read_request(&segment.path, &query, &self.headers)?).await?;
@@ -95,35 +112,16 @@ impl Reader {
             return if skipped { Ok(None) } else { Err(refusal) };
         }
         let answer = body::read_answer(response.into_body()).await?;
-        let page = Page::parse(&answer).and_then(|page| self.cut(page, segment));
-        page.map(Some).map_err(|error| Refusal::bad_gateway(&error))
+        Page::parse(&answer).map(Some).map_err(|error| Refusal::bad_gateway(&error))
     }
 
-    fn segment(&self, names: &[&str]) -> Segment {
-        let (first, query) = (names[0], self.selection(&[]));
-        let (namespace, query) = match self.collection {
-            Collection::AcrossNamespaces => (Some(first), query),
-            Collection::Tenants => (None, query.requiring_name(first)),
-            Collection::Namespaces => {
-                let these = format!("{} in ({})", labels::NAME, names.join(","));
-                (None, query.requiring("labelSelector", &these))
-            }
-        };
+    pub(super) fn named_segment(&self, name: &str) -> Segment {
+        self.segment(None, self.selection().requiring_name(name))
+    }
+
+    fn segment(&self, namespace: Option<&str>, query: Query) -> Segment {
         let path = self.resource.collection_path(namespace);
-        Segment { first: first.into(), path, query, resume: None, as_caller: namespace.is_some() }
-    }
-
-    /// What was read with our own rights is checked item by item: a selector only saves work.
-    fn cut(&self, mut page: Page, segment: &Segment) -> serde_json::Result<Page> {
-        for item in std::mem::take(&mut page.items) {
-            if !segment.as_caller && !self.sees(&ItemMeta::of(&item, page.is_table)?) {
-                continue;
-            }
-            page.items.push(match page.is_table && self.wants_bare_rows() {
-                true => without_object(&item)?.get().to_owned().into(),
-                false => item,
-            });
-        }
-        Ok(page)
+        let namespace = namespace.unwrap_or_default().into();
+        Segment { namespace, resume: None, as_caller: false, path, query }
     }
 }

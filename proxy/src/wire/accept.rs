@@ -29,6 +29,16 @@ pub fn in_json(headers: &HeaderMap) -> Result<HeaderValue, Refusal> {
     })
 }
 
+/// The wishes of a watch as those of a list, which names the metadata-only form differently.
+pub fn for_list(accept: &HeaderValue) -> HeaderValue {
+    let parameters = accept.to_str().unwrap_or_default().split_inclusive([';', ',']);
+    let rewritten = parameters.map(|it| match it.trim_end_matches([';', ',']).trim() {
+        "as=PartialObjectMetadata" => it.replace("Metadata", "MetadataList"),
+        _ => it.into(),
+    });
+    HeaderValue::try_from(rewritten.collect::<String>()).unwrap_or_else(|_| accept.clone())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,10 +1,11 @@
 //! Watch streams: lines out of chunks, and one event out of each line.
 
 use bytes::{Bytes, BytesMut};
+use http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
 
-use super::item::{Fields, ItemMeta, is_table, without_object};
+use super::{form::Form, item::{Fields, ItemMeta, is_table, without_object}};
 use crate::status::Refusal;
 
 /// Well above the largest object that etcd stores, even as escaped JSON.
@@ -30,6 +31,7 @@ pub enum EventType {
 pub struct Event<'a> {
     pub kind: EventType,
     object: &'a RawValue,
+    typed: Typed,
     table: Option<Table<'a>>,
 }
 
@@ -48,6 +50,13 @@ struct Frame<'a> {
     r#type: EventType,
     #[serde(borrow)]
     object: &'a RawValue,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Typed {
+    api_version: String,
+    kind: String,
 }
 
 #[derive(Deserialize)]
@@ -80,24 +89,35 @@ impl Lines {
 impl<'a> Event<'a> {
     pub fn parse(line: &'a str) -> Result<Self, EventError> {
         let Frame { r#type: kind, object } = serde_json::from_str(line)?;
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct Typed {
-            api_version: String,
-            kind: String,
-        }
         let typed: Typed = serde_json::from_str(object.get())?;
         let is_table = is_table(&typed.api_version, &typed.kind);
         let table = is_table.then(|| serde_json::from_str(object.get())).transpose()?;
-        Ok(Self { kind, object, table })
+        Ok(Self { kind, object, typed, table })
     }
 
     pub fn metadata(&self) -> Result<ItemMeta, EventError> {
         Ok(match self.table.as_ref().map(|table| table.rows.as_deref().unwrap_or_default()) {
-            None => ItemMeta::of(self.object.get().as_bytes(), false)?,
+            None => self.own_metadata()?,
             Some([row]) => ItemMeta::of(row.get().as_bytes(), true)?,
             Some(rows) => return Err(EventError::Rows(rows.len())),
         })
+    }
+
+    /// For a Table, not that of its row: just its version.
+    pub fn own_metadata(&self) -> Result<ItemMeta, EventError> {
+        Ok(ItemMeta::of(self.object.get().as_bytes(), false)?)
+    }
+
+    /// Whole only for the first event of a watch.
+    pub fn form(&self) -> Form {
+        let Typed { api_version, kind } = &self.typed;
+        let columns = self.columns().map(ToOwned::to_owned);
+        Form { api_version: api_version.clone(), kind: kind.clone(), columns }
+    }
+
+    /// What an `ERROR` event reports.
+    pub fn refusal(&self) -> Refusal {
+        Refusal::of_status(StatusCode::BAD_GATEWAY, self.object.get().as_bytes())
     }
 
     /// A Table watch sends its columns in the first event only.
@@ -125,10 +145,14 @@ impl<'a> Event<'a> {
             rewritten = serde_json::value::to_raw_value(&fields)?;
             object = &rewritten;
         }
-        let mut line = serde_json::to_vec(&Frame { r#type: self.kind, object })?;
-        line.push(b'\n');
-        Ok(line)
+        Ok(line(self.kind, object)?)
     }
+}
+
+pub(super) fn line(kind: EventType, object: &RawValue) -> serde_json::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(&Frame { r#type: kind, object })?;
+    line.push(b'\n');
+    Ok(line)
 }
 
 /// The event that ends a watch with an error.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use tenantgate_filters::view::Item;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -12,6 +13,8 @@ pub struct ItemMeta {
     pub name: String,
     pub namespace: String,
     pub uid: String,
+    pub resource_version: String,
+    pub labels: Option<BTreeMap<String, String>>,
     pub owner_references: Option<Vec<OwnerReference>>,
 }
 
@@ -36,6 +39,16 @@ impl ItemMeta {
             false => serde_json::from_slice(item)?,
         };
         Ok(object.metadata)
+    }
+
+    pub fn item(&self) -> Item<'_> {
+        static NO_LABELS: BTreeMap<String, String> = BTreeMap::new();
+        Item {
+            name: &self.name,
+            uid: &self.uid,
+            labels: self.labels.as_ref().unwrap_or(&NO_LABELS),
+            owner_references: self.owner_references.as_deref().unwrap_or_default(),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod accept;
 pub mod continue_token;
 pub mod event;
+pub mod form;
 pub mod headers;
 pub mod impersonation;
 pub mod item;

@@ -4,11 +4,15 @@ use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
 
-use super::{continue_token::ContinueToken, item::is_table};
+use super::{continue_token::ContinueToken, form::Form, item::{ItemMeta, is_table}};
+use crate::status::Refusal;
 
 pub struct Page {
     /// The document up to its first item.
     opening: Vec<u8>,
+    api_version: String,
+    kind: String,
+    columns: Option<Box<RawValue>>,
     pub is_table: bool,
     pub revision: String,
     pub next: Option<String>,
@@ -51,11 +55,26 @@ impl Page {
         let items = document.items.into_iter().flatten();
         Ok(Self {
             opening: format!(r#"{{"kind":{kind},"apiVersion":{version},{rest}"#).into(),
+            api_version: document.api_version,
+            kind: document.kind,
+            columns: document.column_definitions.map(ToOwned::to_owned),
             is_table,
             revision: document.metadata.resource_version.unwrap_or_default(),
             next: document.metadata.continue_.filter(|token| !token.is_empty()),
             items: items.map(|item| bytes.slice_ref(item.get().as_bytes())).collect(),
         })
+    }
+
+    pub fn metadata_of(&self, item: &[u8]) -> Result<ItemMeta, Refusal> {
+        ItemMeta::of(item, self.is_table).map_err(|error| Refusal::bad_gateway(&error))
+    }
+
+    /// The form that these items have in a watch. A custom list's kind does not tell their `kind`.
+    pub fn form(&self, kind: &str) -> Form {
+        let is_converted = self.api_version.starts_with("meta.k8s.io/");
+        let kind = if is_converted { self.kind.trim_end_matches("List") } else { kind };
+        let api_version = self.api_version.clone();
+        Form { api_version, kind: kind.into(), columns: self.columns.clone() }
     }
 }
 
