@@ -40,13 +40,16 @@ fn run(options: Options) -> Result<()> {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(".sandbox");
     let gate = Gate::builder(std::env::current_exe()?);
     let gate = if options.webhook { gate.webhook() } else { gate };
-    let mut sandbox = Sandbox::start(&gate, &options.directory.unwrap_or_else(default))?;
-
-    // Until here a signal ends us at once, and the watchdogs clean up.
-    let stop = Arc::new(AtomicBool::new(false));
+    let (starting, stop) = (Arc::new(AtomicBool::new(true)), Arc::new(AtomicBool::new(false)));
     for signal in [SIGINT, SIGTERM, SIGHUP] {
+        // During start-up a signal ends us at once, and the watchdogs clean up. That takes a
+        // handler, because a script's background job inherits an ignored SIGINT.
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&starting))?;
         signal_hook::flag::register(signal, Arc::clone(&stop))?;
     }
+    let mut sandbox = Sandbox::start(&gate, &options.directory.unwrap_or_else(default))?;
+    starting.store(false, Ordering::Relaxed);
+
     println!("\n{}", sandbox.instructions());
     wait_within(Duration::MAX, "the sandbox is stopped", || match sandbox.ensure_running() {
         Ok(()) => stop.load(Ordering::Relaxed).then_some(Ok(())),

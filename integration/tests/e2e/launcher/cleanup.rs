@@ -34,7 +34,9 @@ fn interrupt_start_up(signal: Signal) {
     // A first install must not count against the deadline below.
     AssetSources::from_env().unwrap().resolve().unwrap();
     let (temporary, output) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let mut sandbox = Command::new(env!("CARGO_BIN_EXE_sandbox"))
+    // With SIGINT ignored, as a script's background job has it.
+    let mut sandbox = Command::new("/bin/sh")
+        .args(["-c", r#"trap '' INT; exec "$0" "$@""#, env!("CARGO_BIN_EXE_sandbox")])
         .arg("--directory")
         .arg(output.path())
         .env("TMPDIR", temporary.path())
@@ -47,7 +49,10 @@ fn interrupt_start_up(signal: Signal) {
     });
     // A terminal, too, signals the whole foreground group.
     kill_process_group(Pid::from_child(&sandbox), signal).unwrap();
-    assert_eq!(sandbox.wait().unwrap().signal(), Some(signal.as_raw()));
+    let ended = wait_within(Duration::from_secs(30), "it ends", || sandbox.try_wait().unwrap());
+    sandbox.kill().unwrap();
+    sandbox.wait().unwrap();
+    assert_eq!(ended.unwrap().signal(), Some(signal.as_raw()));
     started.unwrap();
 
     wait_until("its processes are gone", || processes_in(temporary.path()).is_empty());
