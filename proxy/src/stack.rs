@@ -16,7 +16,7 @@ use crate::{
     status::Refusal,
     upstream::Forward,
     view::Views,
-    watch::Watches,
+    watch::{Watches, WebSockets},
 };
 
 pub type Stack = BoxCloneSyncService<Inbound, Response, Refusal>;
@@ -54,6 +54,8 @@ pub fn build(layers: Layers) -> Stack {
         .layer(layer(layers.classify))
         .layer(layer(layers.watch_limit))
         .layer(layer(layers.allowed_paths))
+        // Outside all that can end a watch, which then need not know of its framing.
+        .layer(layer(WebSockets))
         // Before the views and admission, which may then trust a namespace in the path.
         .layer(layer(layers.confine))
         .layer(layer(layers.views))

@@ -1,7 +1,9 @@
 //! What a tenant user sees and reaches, each time beside a neighbour whose objects must not appear.
 
 mod confinement;
+mod definitions;
 mod lists;
+mod metrics;
 mod paging;
 mod paths;
 mod standing;
@@ -18,6 +20,7 @@ pub const CONFIG_MAPS: &str = "/api/v1/configmaps";
 pub const TABLE: &str = "application/json;as=Table;v=v1;g=meta.k8s.io";
 pub const PROTOBUF_FIRST: &str = "application/vnd.kubernetes.protobuf,application/json";
 pub const RBAC: &str = "/apis/rbac.authorization.k8s.io/v1";
+pub const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /// Selects what `config_map` makes, and not what the cluster puts into every namespace.
 pub const MADE: &str = "labelSelector=made";
 
@@ -83,6 +86,29 @@ pub fn bind(user: &str, role: &str, namespace: Option<&str>) -> String {
     });
     create(&path, binding);
     format!("{path}/{name}")
+}
+
+/// Installs a kind whose objects may hold anything, and returns its plural.
+#[track_caller]
+pub fn define(group: &str, kind: &str, scope: &str) -> String {
+    let plural = format!("{}s", kind.to_lowercase());
+    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let version = json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}});
+    let names = json!({"kind": kind, "plural": plural});
+    let spec = json!({"group": group, "scope": scope, "names": names, "versions": [version]});
+    create(DEFINITIONS, json!({"metadata": {"name": format!("{plural}.{group}")}, "spec": spec}));
+    wait_until("it is served", || admin().get(&format!("/apis/{group}/v1/{plural}")).result());
+    wait_until("discovery has it", || admin().get(&format!("/apis/{group}/v1")).text().contains(&plural));
+    plural
+}
+
+/// Lets a user list and watch a kind across the cluster, and returns the binding's path.
+#[track_caller]
+pub fn allow_reading(user: &str, group: &str, plural: &str) -> String {
+    let role = format!("{user}-{plural}");
+    let rule = json!({"apiGroups": [group], "resources": [plural], "verbs": ["list", "watch"]});
+    create(&format!("{RBAC}/clusterroles"), json!({"metadata": {"name": role}, "rules": [rule]}));
+    bind(user, &role, None)
 }
 
 /// A tenant whose owner may not read Secrets, with two namespaces that hold one each.

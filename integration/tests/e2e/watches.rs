@@ -1,4 +1,9 @@
-//! A watch passes the caller's events and no others, and ends with a 410 when their access changes.
+//! A watch passes the caller's events and no others, in whatever form they ask for.
+
+mod access;
+mod resuming;
+mod sharing;
+mod websocket;
 
 use serde_json::{Value, json};
 use tenantgate_integration::{Actor, Lines, wait_until};
@@ -49,22 +54,20 @@ fn kubectl_follows_new_namespaces_and_changes_to_the_tenant() {
 #[test]
 fn every_way_to_ask_for_a_watch_is_filtered() {
     let Pair { ours, home, next_door, .. } = Pair::new("ways");
-    let revision = config_map(&next_door, "first")["metadata"]["resourceVersion"].take();
     config_map(&next_door, "same");
     config_map(&home, "same");
     let same = format!("{home}/same");
     let table = [
         (format!("{CONFIG_MAPS}?{MADE}&watch"), &same),
-        (format!("{CONFIG_MAPS}?{MADE}&watch=1&resourceVersion={}", text(&revision)), &same),
+        (format!("{CONFIG_MAPS}?{MADE}&watch=1&resourceVersion=0"), &same),
         (format!("{CONFIG_MAPS}?watch=1&fieldSelector=metadata.name=same"), &same),
         (format!("/api/v1/watch/configmaps?{MADE}"), &same),
         ("/api/v1/watch/namespaces".into(), &home),
         (format!("/api/v1/watch/namespaces/{home}"), &home),
         (format!("{TENANTS}?watch=true"), &ours.name),
     ];
-    let metadata = "application/json;as=PartialObjectMetadata;v=v1;g=meta.k8s.io";
     for (path, expected) in table {
-        for accept in [PROTOBUF_FIRST, metadata] {
+        for accept in [PROTOBUF_FIRST, METADATA] {
             let request = ours.owner.request("GET", &path).header("User-Agent", "curl/8");
             let event = request.header("Accept", accept).lines().next_json();
             assert_eq!(
@@ -114,52 +117,6 @@ fn initial_events_end_with_their_bookmark_though_nothing_is_visible() {
 }
 
 #[test]
-fn a_changed_view_ends_a_watch_with_410() {
-    let ours = Tenant::new("changed");
-    ours.namespace("a");
-    let across = format!("{CONFIG_MAPS}?{MADE}&watch=1");
-    let mut narrow = watch(&ours.owner, &across);
-    ours.namespace("b");
-    expect_gone(&mut narrow);
-
-    let paths = [across, format!("{NAMESPACES}?watch=1"), format!("{TENANTS}?watch=1")];
-    let mut watches = paths.map(|path| watch(&ours.owner, &path));
-    ours.patch(json!({"owners": [{"kind": "User", "name": "successor"}]}));
-    watches.iter_mut().for_each(expect_gone);
-}
-
-#[test]
-fn a_namespace_that_leaves_the_tenant_ends_a_watch_of_namespaces() {
-    let Pair { ours, home, neighbour, .. } = Pair::new("moved");
-    let mut namespaces = watch(&ours.owner, &format!("{NAMESPACES}?watch=1"));
-    namespaces.wait_for(&home);
-    let moved = json!({"metadata": {"ownerReferences": [neighbour.owner_reference()]}});
-    let request = admin().request("PATCH", &format!("{NAMESPACES}/{home}"));
-    request.body(MERGE, moved.to_string()).send().ok();
-    expect_gone(&mut namespaces);
-    assert!(!namespaces.seen().concat().contains(&neighbour.uid));
-}
-
-#[test]
-fn a_watch_has_only_what_rbac_allows_and_ends_when_that_is_revoked() {
-    let (viewer, name, [refused, allowed]) = viewer_with_secrets("revoked");
-    let path = "/api/v1/secrets?watch=1";
-    assert_eq!(watch(&viewer, &format!("{path}&timeoutSeconds=1")).wait_for_end(), [""; 0]);
-
-    let binding = bind(&name, "edit", Some(&allowed));
-    let mut secrets = wait_until("the binding counts", || {
-        let mut secrets = watch(&viewer, path);
-        secrets.wait_for("").contains("ADDED").then_some(secrets)
-    });
-    secret(&refused, "second");
-    secret(&allowed, "second");
-    secrets.wait_for("second");
-    admin().request("DELETE", &binding).send().ok();
-    expect_gone(&mut secrets);
-    assert!(secrets.seen().iter().all(|line| !line.contains(&refused)));
-}
-
-#[test]
 fn bytes_that_are_not_text_end_no_watch_and_spoil_no_list() {
     let Pair { ours, home, neighbour, next_door } = Pair::new("bytes");
     let across = "/apis/apps/v1/controllerrevisions";
@@ -174,41 +131,25 @@ fn bytes_that_are_not_text_end_no_watch_and_spoil_no_list() {
     assert_eq!(keys(&neighbour.owner.get(across).json()), [format!("{next_door}/odd")]);
 }
 
-#[test]
-fn a_stalled_reader_blocks_no_other() {
-    let Pair { ours, home, neighbour, next_door } = Pair::new("stalled");
-    let (across, within) = ("/api/v1/podtemplates", in_namespace(&home, "podtemplates"));
-    let template = |name: &str, size: usize| {
-        let container = json!({"name": "c", "image": "i", "args": ["x".repeat(size)]});
-        json!({"metadata": {"name": name}, "template": {"spec": {"containers": [container]}}})
-    };
-    for (tenant, namespace) in [(&ours, &home), (&neighbour, &next_door)] {
-        bind(&tenant.owner_name, "cluster-admin", Some(namespace));
-        let path = in_namespace(namespace, "podtemplates");
-        wait_until("the binding works", || tenant.owner.get(&path).result());
-    }
-    // More than the sockets between the gate and a client hold.
-    (0..10).for_each(|number| drop(create(&within, template(&format!("t{number}"), 900_000))));
-    let _stalled = [across, &within].map(|path| watch(&ours.owner, &format!("{path}?watch=1")));
-
-    create(&in_namespace(&next_door, "podtemplates"), template("small", 1));
-    let event = wait_until("the binding counts for a watch", || {
-        let event = watch(&neighbour.owner, &format!("{across}?watch=1")).next_json();
-        (event["object"]["code"] != 410).then_some(event)
-    });
-    assert_eq!(key(&event["object"]), format!("{next_door}/small"));
-    assert_eq!(keys(&ours.owner.get(NAMESPACES).json()), [home]);
-}
-
-#[test]
-fn a_filtered_watch_over_websocket_is_refused() {
-    let owner = Tenant::new("socket").owner;
-    let request = owner.request("GET", &format!("{CONFIG_MAPS}?watch=1"));
-    let reply = request.header("Connection", "Upgrade").header("Upgrade", "WebSocket").send();
-    assert!(reply.expect_status(400).text().contains("WebSocket"));
-}
-
 const MERGE: &str = "application/merge-patch+json";
+const METADATA: &str = "application/json;as=PartialObjectMetadata;v=v1;g=meta.k8s.io";
+
+/// The watch that follows a list, or the write of an object.
+fn resuming(path: &str, after: &Value) -> String {
+    format!("{path}&watch=1&resourceVersion={}", text(&after["metadata"]["resourceVersion"]))
+}
+
+/// Reads up to this event, and returns its object or Table.
+#[track_caller]
+fn expect(watch: &mut Lines, kind: &str, wanted: &str) -> Value {
+    let line = watch.wait_for_match(&format!("{kind} {wanted}"), |line| {
+        let event: Value = line.parse().unwrap();
+        assert_ne!(event["type"], "ERROR", "{event}");
+        let object = event.pointer("/object/rows/0/object").unwrap_or(&event["object"]);
+        event["type"] == kind && key(object) == wanted
+    });
+    line.parse::<Value>().unwrap()["object"].take()
+}
 
 #[track_caller]
 fn watch(actor: &Actor, path: &str) -> Lines {

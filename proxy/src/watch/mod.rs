@@ -18,12 +18,14 @@ mod outlet;
 mod revisions;
 mod subscriber;
 mod tap;
+mod websocket;
 
 use std::sync::Arc;
 
 use http::StatusCode;
 use tenantgate_filters::request::{Resource, Verb};
 
+pub use self::websocket::WebSockets;
 use self::{
     access::{Access, Accesses},
     hub::{Hub, Source},
@@ -99,11 +101,13 @@ impl Watches {
             }
         };
         let events = body::produced(|output| async move {
-            let outlet = Outlet::new(output, form, options.bookmarks, reader.wants_bare_rows());
+            let outlet = Outlet::new(output, reader.clone(), form, options.bookmarks);
             let subscriber = Subscriber::new(lookout, reader, access, lens, outlet);
             subscriber.run(source, held, options).await
         });
-        Ok(Some(body::json_response(StatusCode::OK, body::streamed(events))))
+        let mut response = body::json_response(StatusCode::OK, body::streamed(events));
+        response.extensions_mut().insert(websocket::Events);
+        Ok(Some(response))
     }
 
     /// What a client holds who resumes from this revision.

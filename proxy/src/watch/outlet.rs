@@ -8,6 +8,7 @@ use super::tap::Entry;
 use crate::{
     body::Chunks,
     status::Refusal,
+    view::Reader,
     wire::{
         event::{Event, EventType, error_line},
         form::Form,
@@ -19,10 +20,10 @@ const LONGEST_STALL: Duration = Duration::from_secs(10);
 
 pub struct Outlet {
     output: Chunks,
+    reader: Arc<Reader>,
     /// Unknown until a list or an event has shown it.
     form: Option<Arc<Form>>,
     wants_bookmarks: bool,
-    wants_bare_rows: bool,
     /// A Table watch has its columns in the first event, which this client may not have been sent.
     has_columns: bool,
 }
@@ -30,11 +31,11 @@ pub struct Outlet {
 impl Outlet {
     pub fn new(
         output: Chunks,
+        reader: Arc<Reader>,
         form: Option<Arc<Form>>,
         wants_bookmarks: bool,
-        wants_bare_rows: bool,
     ) -> Self {
-        Self { output, form, wants_bookmarks, wants_bare_rows, has_columns: false }
+        Self { output, reader, form, wants_bookmarks, has_columns: false }
     }
 
     pub fn learn(&mut self, form: &Arc<Form>) {
@@ -67,7 +68,7 @@ impl Outlet {
         }
         let table = self.form.as_ref().filter(|form| form.is_table());
         let columns = table.filter(|_| !self.has_columns).and_then(|form| form.columns.as_deref());
-        let bare_rows = table.is_some() && self.wants_bare_rows;
+        let bare_rows = table.is_some() && self.reader.wants_bare_rows();
         if retyped || bare_rows || columns.is_some() {
             let text = String::from_utf8_lossy(&line);
             let mut event = Event::parse(&text)?;
@@ -77,6 +78,8 @@ impl Outlet {
         // A client may not look into a bookmark.
         self.has_columns |= kind != EventType::Bookmark;
         tokio::time::timeout(LONGEST_STALL, self.output.send(line)).await.unwrap_or_else(|_| {
+            let (user, resource) = (&self.reader.caller.user().name, self.reader.resource.qualified());
+            tracing::info!(user, resource, "cut off a watch that is not being read");
             let seconds = LONGEST_STALL.as_secs();
             Err(Refusal::expired(format!("this watch was not read for {seconds} s; list again")))
         })
