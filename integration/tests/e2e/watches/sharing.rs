@@ -1,5 +1,9 @@
 //! Watchers share one watch on the API server, and none of them can hold it up.
 
+use std::time::Duration;
+
+use tenantgate_integration::wait_within;
+
 use super::*;
 
 /// How many cluster-wide watches of this resource the API server has open.
@@ -37,22 +41,23 @@ fn watchers_of_one_topic_share_a_watch_that_ends_with_the_last_of_them() {
             }
         }
         drop(watches);
-        wait_until("the shared watch ends", || {
-            // A client that has gone is noticed when the next event is sent, at the latest.
-            open_watches(&plural) < during.max(before + 1) || open_watches(&plural) > during
-        });
-        during == before + 1
+        let closed = || open_watches(&plural) == before;
+        during == before + 1 && wait_within(Duration::from_secs(5), "it ends", closed).is_ok()
     });
 }
 
 #[test]
 fn a_stalled_reader_delays_no_other_and_loses_nothing_unknowingly() {
-    let Pair { ours, home, .. } = Pair::new("stalled");
+    let (sleeper, credential) = shared::token_user();
+    let owners = json!({"owners": [{"kind": "User", "name": sleeper}]});
+    let ours = Tenant::builder("stalled").spec(owners).create();
+    let home = ours.namespace("a");
     let selector = format!("labelSelector=made={}", ours.name);
     let within = format!("{}?watch=1&{selector}", in_namespace(&home, "configmaps"));
     let across = format!("{CONFIG_MAPS}?watch=1&{selector}");
-    let [mut slow, mut stalled, _forwarded, mut quick] =
-        [&across, &across, &within, &across].map(|path| watch(&ours.owner, path));
+    let mut stalled = watch(&shared::gate().actor(&credential), &across);
+    let [mut slow, _forwarded, mut quick] =
+        [&across, &within, &across].map(|path| watch(&ours.owner, path));
     // More than the history, and than the sockets between the gate and a client, hold.
     let names: Vec<_> = (0..24).map(|number| format!("{home}/c{number}")).collect();
     for (number, name) in names.iter().enumerate() {
@@ -68,7 +73,7 @@ fn a_stalled_reader_delays_no_other_and_loses_nothing_unknowingly() {
     };
     assert!(received(&mut slow) > 0);
     wait_until("the stalled reader is cut off", || {
-        shared::gate().log().lines().any(|it| it.contains("cut off") && it.contains(&ours.name))
+        shared::gate().log().lines().any(|it| it.contains("cut off") && it.contains(&sleeper))
     });
     assert!(received(&mut stalled) < names.len());
     expect_gone(&mut stalled);
