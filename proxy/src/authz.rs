@@ -1,6 +1,9 @@
 //! Asks the API server what a user may do, and remembers the answer until RBAC changes.
 
-use std::{hash::Hash, time::{Duration, Instant}};
+use std::{
+    hash::Hash,
+    time::{Duration, Instant},
+};
 
 use k8s_openapi::api::authorization::v1::{
     ResourceAttributes, SubjectAccessReview, SubjectAccessReviewSpec,

@@ -97,10 +97,11 @@ impl Follower {
     /// The version to watch from, or `None` for an API that may be absent, and is.
     async fn relist(&mut self) -> kube::Result<Option<String>> {
         let Source { path, query, form, apply, may_be_absent, .. } = &self.source;
-        let listing = match within(LIST_LIMIT, raw::list(&self.feed.client, path, query, *form)).await? {
-            Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
-            listing => Some(listing?),
-        };
+        let listing =
+            match within(LIST_LIMIT, raw::list(&self.feed.client, path, query, *form)).await? {
+                Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
+                listing => Some(listing?),
+            };
         if listing.is_none() && self.known.is_empty() {
             return Ok(None);
         }
@@ -151,11 +152,16 @@ impl Follower {
     fn set_in_step(&self, in_step: bool) -> bool {
         let Source { name, optional, .. } = self.source;
         let state = self.feed.latest();
-        let is_news = (state.waiting_for.contains(name) || state.unsynced.contains(name)) == in_step;
+        let is_news =
+            (state.waiting_for.contains(name) || state.unsynced.contains(name)) == in_step;
         if is_news {
             self.feed.publish(|state| {
                 let behind = if optional { &mut state.unsynced } else { &mut state.waiting_for };
-                if in_step { behind.remove(name) } else { behind.insert(name) };
+                if in_step {
+                    behind.remove(name)
+                } else {
+                    behind.insert(name)
+                };
             });
         }
         is_news

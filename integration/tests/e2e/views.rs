@@ -98,7 +98,9 @@ pub fn define(group: &str, kind: &str, scope: &str) -> String {
     let spec = json!({"group": group, "scope": scope, "names": names, "versions": [version]});
     create(DEFINITIONS, json!({"metadata": {"name": format!("{plural}.{group}")}, "spec": spec}));
     wait_until("it is served", || admin().get(&format!("/apis/{group}/v1/{plural}")).result());
-    wait_until("discovery has it", || admin().get(&format!("/apis/{group}/v1")).text().contains(&plural));
+    wait_until("discovery has it", || {
+        admin().get(&format!("/apis/{group}/v1")).text().contains(&plural)
+    });
     plural
 }
 

@@ -47,8 +47,12 @@ pub fn layers(
         discovery: discovery.clone(),
         authorizer: authorizer.clone(),
     };
-    let lookout =
-        Arc::new(Lookout::new(feed.clone(), discovery.clone(), authorizer.clone(), upstream.clone()));
+    let lookout = Arc::new(Lookout::new(
+        feed.clone(),
+        discovery.clone(),
+        authorizer.clone(),
+        upstream.clone(),
+    ));
     Ok(Layers {
         observe: Observe {
             metrics: metrics.clone(),

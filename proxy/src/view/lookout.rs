@@ -207,7 +207,8 @@ impl Lookout {
     ) -> Result<BTreeSet<String>, Refusal> {
         let review = async |namespace: &String| {
             let resource = Resource { namespace: Some(namespace.clone()), ..resource.clone() };
-            let allowed = self.authorizer.allows(caller.identity(), "watch", &resource, state).await;
+            let allowed =
+                self.authorizer.allows(caller.identity(), "watch", &resource, state).await;
             allowed.map(|allowed| resource.namespace.filter(|_| allowed))
         };
         let reviews: Vec<_> = view.namespaces_across().iter().map(review).collect();

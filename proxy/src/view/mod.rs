@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use tenantgate_filters::request::{Resource, Verb};
 
+use self::lookout::Finding;
 pub use self::{
     lens::Lens,
     lookout::{Lookout, Outlook},
@@ -22,7 +23,6 @@ pub use self::{
     recent::LIST_MEMORY,
     scan::Scan,
 };
-use self::lookout::Finding;
 use crate::{
     body::Response,
     call::Call,

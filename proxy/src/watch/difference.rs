@@ -38,7 +38,9 @@ impl Subscriber {
         if let Some(gained) = after.beyond(before) {
             let is_gained = |object: &ItemMeta| {
                 let revision = revisions::parse(&object.resource_version);
-                after.shows(object) && !before.shows(object) && revision.is_ok_and(|it| it <= position)
+                after.shows(object)
+                    && !before.shows(object)
+                    && revision.is_ok_and(|it| it <= position)
             };
             let scan = Scan::new(&reader, &gained, Some(position));
             let mut sent = self.send_each(scan, EventType::Added, is_gained).await;

@@ -103,7 +103,11 @@ mod tests {
                 revision,
                 object: Default::default(),
                 line: vec![0; bytes_each - size_of::<Entry>()].into(),
-                form: Arc::new(Form { api_version: "v1".into(), kind: "Pod".into(), columns: None }),
+                form: Arc::new(Form {
+                    api_version: "v1".into(),
+                    kind: "Pod".into(),
+                    columns: None,
+                }),
             });
         }
         history

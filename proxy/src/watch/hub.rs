@@ -61,7 +61,11 @@ impl Hub {
     }
 
     /// From `revision`, or from a later one if that lets the caller share.
-    pub async fn subscribe_to_latest(&self, topic: Topic, revision: u64) -> Result<Source, Refusal> {
+    pub async fn subscribe_to_latest(
+        &self,
+        topic: Topic,
+        revision: u64,
+    ) -> Result<Source, Refusal> {
         let shared = self.share(&topic, revision);
         let since = shared.published.borrow().history.since();
         Source::joining(shared, topic, revision.max(since)).await

@@ -20,7 +20,9 @@ pub struct WatchOptions {
 pub enum From {
     Revision(u64),
     /// The latest revision also satisfies a client who asks for one that is not older than theirs.
-    Latest { initial_events: bool },
+    Latest {
+        initial_events: bool,
+    },
 }
 
 impl WatchOptions {
@@ -79,7 +81,11 @@ mod tests {
         for (query, expected) in table {
             let text = query.replace('@', "resourceVersionMatch=NotOlderThan");
             let parsed = WatchOptions::parse(&Query::parse(&text).unwrap());
-            assert_eq!(parsed.map(|it| it.from).map_err(|it| it.code().as_u16()), expected, "{text}");
+            assert_eq!(
+                parsed.map(|it| it.from).map_err(|it| it.code().as_u16()),
+                expected,
+                "{text}"
+            );
         }
     }
 }

@@ -62,7 +62,12 @@ impl Outlet {
         self.output.send(error_line(refusal)).await
     }
 
-    async fn send(&mut self, kind: EventType, mut line: Bytes, retyped: bool) -> Result<(), Refusal> {
+    async fn send(
+        &mut self,
+        kind: EventType,
+        mut line: Bytes,
+        retyped: bool,
+    ) -> Result<(), Refusal> {
         if kind == EventType::Bookmark && !self.wants_bookmarks {
             return Ok(());
         }
@@ -78,7 +83,8 @@ impl Outlet {
         // A client may not look into a bookmark.
         self.has_columns |= kind != EventType::Bookmark;
         tokio::time::timeout(LONGEST_STALL, self.output.send(line)).await.unwrap_or_else(|_| {
-            let (user, resource) = (&self.reader.caller.user().name, self.reader.resource.qualified());
+            let (user, resource) =
+                (&self.reader.caller.user().name, self.reader.resource.qualified());
             tracing::info!(user, resource, "cut off a watch that is not being read");
             let seconds = LONGEST_STALL.as_secs();
             Err(Refusal::expired(format!("this watch was not read for {seconds} s; list again")))

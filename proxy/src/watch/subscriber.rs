@@ -11,8 +11,8 @@ use tenantgate_filters::request::Verb;
 use tokio::time::{sleep, sleep_until};
 
 use super::{
-    access::Access, hub::Source, options::WatchOptions, outlet::Outlet,
-    revisions::OLD_VIEWS_LAST, tap::Entry,
+    access::Access, hub::Source, options::WatchOptions, outlet::Outlet, revisions::OLD_VIEWS_LAST,
+    tap::Entry,
 };
 use crate::{
     authz::{ANSWER_LIFETIME, SETTLING_TIME},

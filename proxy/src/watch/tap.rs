@@ -78,7 +78,8 @@ impl Tap {
         let Topic { upstream, permit, path, query, accept, .. } = &self.topic;
         let query = (query.clone().with("watch", "true").with("allowWatchBookmarks", "true"))
             .with("resourceVersion", self.position.to_string());
-        let request = read_request(path, &query, &HeaderMap::from_iter([(ACCEPT, accept.clone())]))?;
+        let request =
+            read_request(path, &query, &HeaderMap::from_iter([(ACCEPT, accept.clone())]))?;
         let response = upstream.send(Sender::Ourselves(*permit), request).await?;
         if response.status() != StatusCode::OK {
             return Err(Refusal::relayed(response).await);

@@ -5,7 +5,10 @@ use http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
 
-use super::{form::Form, item::{Fields, ItemMeta, is_table, without_object}};
+use super::{
+    form::Form,
+    item::{Fields, ItemMeta, is_table, without_object},
+};
 use crate::status::Refusal;
 
 /// Well above the largest object that etcd stores, even as escaped JSON.

@@ -23,7 +23,12 @@ impl Form {
         is_table(&self.api_version, &self.kind)
     }
 
-    pub fn event(&self, kind: EventType, item: &[u8], version: &str) -> Result<Vec<u8>, EventError> {
+    pub fn event(
+        &self,
+        kind: EventType,
+        item: &[u8],
+        version: &str,
+    ) -> Result<Vec<u8>, EventError> {
         let metadata = to_raw_value(&json!({"resourceVersion": version}))?;
         let rows;
         let mut fields: Fields = if self.is_table() {
@@ -39,7 +44,11 @@ impl Form {
         Ok(line(kind, &to_raw_value(&fields)?)?)
     }
 
-    pub fn bookmark(&self, revision: u64, ends_initial_events: bool) -> Result<Vec<u8>, EventError> {
+    pub fn bookmark(
+        &self,
+        revision: u64,
+        ends_initial_events: bool,
+    ) -> Result<Vec<u8>, EventError> {
         let version = revision.to_string();
         let mut item = json!({"metadata": {"resourceVersion": version}});
         if ends_initial_events {

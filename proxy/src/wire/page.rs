@@ -4,7 +4,11 @@ use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
 
-use super::{continue_token::ContinueToken, form::Form, item::{ItemMeta, is_table}};
+use super::{
+    continue_token::ContinueToken,
+    form::Form,
+    item::{ItemMeta, is_table},
+};
 use crate::status::Refusal;
 
 pub struct Page {

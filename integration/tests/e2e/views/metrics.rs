@@ -13,9 +13,7 @@ fn metrics(path: &str) -> Option<Value> {
         let metadata = json!({"name": name, "labels": {"pool": name}});
         json!({"kind": "NodeMetrics", "metadata": metadata, "usage": usage})
     };
-    let resource = |name, kind, namespaced| {
-        json!({"name": name, "singularName": "", "kind": kind, "namespaced": namespaced, "verbs": ["get", "list"]})
-    };
+    let resource = |name, kind, namespaced| json!({"name": name, "singularName": "", "kind": kind, "namespaced": namespaced, "verbs": ["get", "list"]});
     let rest = path.split('?').next()?.strip_prefix(API)?;
     let mut answer = match Vec::from_iter(rest.split('/').skip(1))[..] {
         [] => json!({
@@ -59,7 +57,8 @@ fn top_shows_the_tenants_nodes_and_pods() {
     let builder = Tenant::builder("top").spec(json!({"nodeSelector": {"pool": "green"}}));
     let ours = builder.control_plane(&control_plane).gate(&gate).create();
     let namespaces = ["a", "b"].map(|suffix| ours.namespace(suffix));
-    let listed = |path: &str| ours.owner.get(&format!("{API}/{path}")).result().map(|it| keys(&it.json()));
+    let listed =
+        |path: &str| ours.owner.get(&format!("{API}/{path}")).result().map(|it| keys(&it.json()));
     wait_until("the API is served", || listed("pods").is_ok_and(|pods| pods.len() == 2));
 
     let first_column = |command: &str| -> Vec<String> {

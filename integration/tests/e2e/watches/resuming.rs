@@ -41,10 +41,12 @@ fn a_namespace_gained_between_list_and_watch_is_sent_or_costs_a_410() {
 #[test]
 fn a_watch_resumes_on_any_replica_and_outlives_compaction() {
     let flags = ["--etcd-compaction-interval=1s", "--watch-cache-sizes=serviceaccounts#0"];
-    let builder = flags.into_iter().fold(ControlPlane::builder(), |all, it| all.api_server_flag(it));
+    let builder =
+        flags.into_iter().fold(ControlPlane::builder(), |all, it| all.api_server_flag(it));
     let control_plane = builder.start().unwrap();
     let gates = [(); 2].map(|()| shared::gate_builder().start(&control_plane).unwrap());
-    let tenant = |stem| Tenant::builder(stem).control_plane(&control_plane).gate(&gates[0]).create();
+    let tenant =
+        |stem| Tenant::builder(stem).control_plane(&control_plane).gate(&gates[0]).create();
     let (ours, neighbour) = (tenant("resumed"), tenant("busy"));
     resumes_after_a_neighbours_change(&ours, &neighbour, &gates[1]);
     grows_from_a_compacted_position(&ours, control_plane.admin());
@@ -100,9 +102,11 @@ fn a_timeout_ends_a_watch_with_a_bookmark_past_the_events_of_others() {
     wait_until("a neighbour's write falls within a watch", || {
         let mut watch = watch(&ours.owner, &path);
         let hidden = config_map(&next_door, &crate::tenancy::unique("hidden"));
-        let events: Vec<Value> = watch.wait_for_end().iter().map(|it| it.parse().unwrap()).collect();
+        let events: Vec<Value> =
+            watch.wait_for_end().iter().map(|it| it.parse().unwrap()).collect();
         assert!(events.iter().all(|event| event["type"] == "BOOKMARK"), "{events:?}");
-        let revision = |it: &Value| text(&it["metadata"]["resourceVersion"]).parse::<u64>().unwrap();
+        let revision =
+            |it: &Value| text(&it["metadata"]["resourceVersion"]).parse::<u64>().unwrap();
         revision(&events.last().unwrap()["object"]) >= revision(&hidden)
     });
 }

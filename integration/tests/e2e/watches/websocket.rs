@@ -8,7 +8,8 @@ use crate::socket;
 
 #[test]
 fn a_filtered_watch_over_websocket_has_one_message_an_event() {
-    let (neighbour, ours) = (Tenant::new("socket"), Tenant::builder("socket").token_owner().create());
+    let (neighbour, ours) =
+        (Tenant::new("socket"), Tenant::builder("socket").token_owner().create());
     let (next_door, home) = (neighbour.namespace("a"), ours.namespace("a"));
     let [_, first] = [&next_door, &home].map(|namespace| config_map(namespace, "first"));
     let token = BASE64_URL_SAFE_NO_PAD.encode(ours.owner.credential().token.as_ref().unwrap());
