@@ -154,6 +154,8 @@ impl<'a> Event<'a> {
 
 pub(super) fn line(kind: EventType, object: &RawValue) -> serde_json::Result<Vec<u8>> {
     let mut line = serde_json::to_vec(&Frame { r#type: kind, object })?;
+    // The API server indents a list for curl and browsers.
+    line.retain(|byte| *byte != b'\n');
     line.push(b'\n');
     Ok(line)
 }

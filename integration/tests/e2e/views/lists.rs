@@ -125,7 +125,7 @@ fn an_empty_view_is_an_empty_list_with_columns_and_a_revision() {
     Tenant::new("empty").namespace("a");
     let groups = [tenantgate_integration::TENANT_GROUP];
     let newcomer = shared::gate().actor(&shared::control_plane().certificate("newcomer", &groups));
-    for path in [NAMESPACES, TENANTS, CONFIG_MAPS] {
+    for path in [NAMESPACES, TENANTS, CONFIG_MAPS, "/api/v1/nodes", DEFINITIONS] {
         let table = newcomer.request("GET", path).header("Accept", TABLE).send().ok().json();
         assert_eq!(table["rows"], json!([]));
         assert_eq!(table["columnDefinitions"][0]["name"], "Name");
@@ -134,7 +134,7 @@ fn an_empty_view_is_an_empty_list_with_columns_and_a_revision() {
     let outcome = newcomer.kubectl("get ns,tnt,cm -A");
     assert_eq!((&*outcome.ok(), outcome.stderr.trim()), ("", "No resources found"));
     newcomer.get("/api/v1/nothings").expect_status(404);
-    newcomer.get("/api/v1/nodes").expect_status(403);
+    newcomer.get(&format!("{RBAC}/clusterroles")).expect_status(403);
 }
 
 #[test]
