@@ -7,11 +7,9 @@ use std::{
 
 use futures::future::BoxFuture;
 use http::{StatusCode, header::UPGRADE};
-use hyper::upgrade::OnUpgrade;
-use hyper_util::rt::TokioIo;
-use tower::{BoxError, Service};
+use tower::Service;
 
-use super::{Sender, Upstream};
+use super::{Sender, Upstream, tunnel};
 use crate::{
     body::Response,
     call::Call,
@@ -40,19 +38,9 @@ impl Service<Call> for Forward {
                 client.filter(|_| response.status() == StatusCode::SWITCHING_PROTOCOLS)
             {
                 let server = hyper::upgrade::on(&mut response);
-                tokio::spawn(async {
-                    if let Err(error) = tunnel(client, server).await {
-                        tracing::debug!(error, "a tunnel broke");
-                    }
-                });
+                tokio::spawn(tunnel::run(client, server));
             }
             Ok(response)
         })
     }
-}
-
-async fn tunnel(client: OnUpgrade, server: OnUpgrade) -> Result<(), BoxError> {
-    let (client, server) = tokio::try_join!(client, server)?;
-    tokio::io::copy_bidirectional(&mut TokioIo::new(client), &mut TokioIo::new(server)).await?;
-    Ok(())
 }
