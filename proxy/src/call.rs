@@ -17,7 +17,7 @@ use crate::{
 pub struct Connection {
     pub peer: IpAddr,
     pub peer_header: HeaderValue,
-    pub certificates: Option<PresentedChain>,
+    pub certificates: Option<Arc<PresentedChain>>,
 }
 
 pub struct Inbound {
@@ -47,7 +47,7 @@ impl Connection {
             peer,
             peer_header: HeaderValue::try_from(peer.to_string())
                 .expect("an IP address is visible ASCII"),
-            certificates: certificates.map(|chain| PresentedChain::new(chain.to_vec())),
+            certificates: certificates.map(|chain| PresentedChain::new(chain.to_vec()).into()),
         }
     }
 }

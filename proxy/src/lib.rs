@@ -13,6 +13,7 @@ mod confine;
 mod limits;
 mod middleware;
 mod observe;
+mod revocation;
 mod server;
 mod stack;
 mod status;

@@ -34,6 +34,20 @@ pub fn layer<M: Middleware>(middleware: M) -> MiddlewareLayer<M> {
     MiddlewareLayer(Arc::new(middleware))
 }
 
+/// For a step that a later one consults again.
+impl<M: Middleware> Middleware for Arc<M> {
+    type In = M::In;
+    type Out = M::Out;
+
+    fn handle(
+        &self,
+        input: M::In,
+        next: impl Next<M::Out>,
+    ) -> impl Future<Output = Outcome> + Send {
+        M::handle(self, input, next)
+    }
+}
+
 pub struct MiddlewareLayer<M>(Arc<M>);
 
 pub struct MiddlewareService<M, S>(Arc<(Arc<M>, S)>);

@@ -1,5 +1,7 @@
 //! The order of the layers that a request passes, outermost first.
 
+use std::sync::Arc;
+
 use tower::{ServiceBuilder, util::BoxCloneSyncService};
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
     limits::{RateLimit, Receive, WatchLimit},
     middleware::layer,
     observe::Observe,
+    revocation::Revocation,
     status::Refusal,
     upstream::Forward,
     view::Views,
@@ -25,12 +28,13 @@ pub struct Layers {
     pub observe: Observe,
     pub check_source: CheckSource,
     pub receive: Receive,
-    pub authenticate: Authenticate,
+    pub authenticate: Arc<Authenticate>,
     pub rate_limit: RateLimit,
-    pub impersonate: Impersonate,
+    pub impersonate: Arc<Impersonate>,
     pub classify: Classify,
     pub watch_limit: WatchLimit,
     pub allowed_paths: AllowedPaths,
+    pub revocation: Revocation,
     pub confine: Confine,
     pub views: Views,
     pub watches: Watches,
@@ -56,6 +60,8 @@ pub fn build(layers: Layers) -> Stack {
         .layer(layer(layers.allowed_paths))
         // Outside all that can end a watch, which then need not know of its framing.
         .layer(layer(WebSockets))
+        // Around the views, so that it ends filtered and forwarded watches alike.
+        .layer(layer(layers.revocation))
         // Before the views and admission, which may then trust a namespace in the path.
         .layer(layer(layers.confine))
         .layer(layer(layers.views))

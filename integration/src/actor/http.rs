@@ -71,7 +71,8 @@ impl Request<'_> {
         }
     }
 
-    fn try_lines(&self) -> Result<Lines> {
+    /// For a watch that may be refused.
+    pub fn try_lines(&self) -> Result<Lines> {
         let response = self.call()?;
         anyhow::ensure!(response.status() == 200, "expected 200: {}", self.collect(response)?);
         let body = response.into_body().into_reader();

@@ -1,7 +1,7 @@
 //! Who a request is taken for, compared with the API server wherever it has an opinion.
 
 mod certificates;
-mod cluster;
+pub mod cluster;
 mod forwarded;
 mod impersonation;
 mod oidc;

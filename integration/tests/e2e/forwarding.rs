@@ -1,7 +1,7 @@
 //! What needs no decision reaches the API server as its caller, and as nobody else.
 
 mod own_credential;
-mod tunnel;
+pub mod tunnel;
 
 use serde_json::json;
 use tenantgate_integration::{Actor, Authority, Credential, TENANT_GROUP};

@@ -21,6 +21,7 @@ mod namespaces;
 mod outage;
 mod permissions;
 mod replicas;
+mod revocation;
 mod serving;
 mod shared;
 mod socket;

@@ -9,6 +9,7 @@ use http::{
 const SUBPROTOCOL: &[u8] = b"base64url.bearer.authorization.k8s.io.";
 
 /// An `Authorization` header that holds a bearer token.
+#[derive(Clone)]
 pub struct Bearer(HeaderValue);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -60,28 +60,28 @@ impl ClientTrust {
     }
 
     /// For a port that asks only whether the CA has vouched for its client.
-    pub fn admits(&self, presented: &PresentedChain) -> Result<(), Refusal> {
+    pub fn admits(&self, presented: &Arc<PresentedChain>) -> Result<(), Refusal> {
         self.authenticate(presented, Proof::Certificate).map(drop)
     }
 
     pub(super) fn authenticate(
         &self,
-        presented: &PresentedChain,
-        proof: Proof,
+        presented: &Arc<PresentedChain>,
+        proof: fn(Arc<PresentedChain>) -> Proof,
     ) -> Result<Caller, Refusal> {
         let (authority, now) = (self.0.load(), SystemTime::now());
         let kept = presented.verdict.load();
-        let identity = match &*kept {
+        let (identity, until) = match &*kept {
             Some(kept) if Arc::ptr_eq(&kept.under, &authority) && now <= kept.until => {
-                kept.identity.clone()
+                (kept.identity.clone(), kept.until)
             }
             _ => {
                 let verdict = Arc::new(verify(&authority, &presented.chain, now));
                 presented.verdict.store(Some(verdict.clone()));
-                verdict.identity.clone()
+                (verdict.identity.clone(), verdict.until)
             }
         };
-        Ok(Caller::new(identity?, proof))
+        Ok(Caller::new(identity?, proof(presented.clone()), until))
     }
 }
 

@@ -46,6 +46,6 @@ impl ForwardedCertificates {
         let [line] = claim else { return Err(unusable(&XfccError::SeveralElements)) };
         let parse = async { xfcc::parse(line.as_bytes()).map(PresentedChain::new).map(Arc::new) };
         let chain = self.chains.try_get_with(digest(&line.as_bytes()), parse).await;
-        trust.authenticate(&*chain.map_err(|cause| unusable(&cause))?, Proof::Xfcc)
+        trust.authenticate(&chain.map_err(|cause| unusable(&cause))?, Proof::Xfcc)
     }
 }

@@ -3,12 +3,14 @@
 use std::{
     hash::{Hash, Hasher},
     sync::{Arc, OnceLock},
+    time::SystemTime,
 };
 
 use aws_lc_rs::digest::{Context, SHA256};
 use http::{HeaderMap, HeaderValue};
 use tenantgate_filters::user::{AUTHENTICATED, NAMESPACE_WRITERS, User};
 
+use super::{PresentedChain, bearer::Bearer, failures::Source};
 use crate::{status::Refusal, wire::impersonation};
 
 /// The extra that tells the audit log which certificate or token was used.
@@ -19,16 +21,24 @@ pub struct Caller {
     identity: Arc<Identity>,
     /// The `Authorization` header, when the API server itself takes it to mean this identity.
     token: Option<HeaderValue>,
-    proof: Proof,
+    pub(super) proof: Proof,
+    expires: Option<SystemTime>,
+    pub(super) assumed: Option<Arc<Assumed>>,
 }
 
-/// What convinced us.
+/// Who asked for `--as`, and what they asked for.
+pub(super) struct Assumed {
+    pub real: Arc<Identity>,
+    pub wanted: User,
+}
+
+/// What convinced us, kept so that an open watch can be judged again.
 #[derive(Clone)]
 pub(super) enum Proof {
-    Certificate,
-    Token,
-    Oidc,
-    Xfcc,
+    Certificate(Arc<PresentedChain>),
+    Token(Bearer, Source),
+    Oidc(Bearer, Source),
+    Xfcc(Arc<PresentedChain>),
 }
 
 /// A user, with what is worth working out once for all their requests.
@@ -40,28 +50,40 @@ pub struct Identity {
 }
 
 impl Caller {
-    pub(super) fn new(identity: Arc<Identity>, proof: Proof) -> Self {
-        Self { identity, token: None, proof }
+    pub(super) fn new(identity: Arc<Identity>, proof: Proof, expires: SystemTime) -> Self {
+        Self { identity, token: None, proof, expires: Some(expires), assumed: None }
     }
 
     /// A caller whose token the API server has vouched for.
-    pub(super) fn reviewed(identity: Arc<Identity>, token: HeaderValue) -> Self {
+    pub(super) fn reviewed(identity: Arc<Identity>, bearer: &Bearer, source: Source) -> Self {
         // A forwarded token would bring back the group that was stripped.
-        let token = Some(token).filter(|_| !identity.claimed_writers_group);
-        Self { identity, token, proof: Proof::Token }
+        let token = Some(bearer.header()).filter(|_| !identity.claimed_writers_group);
+        let proof = Proof::Token(bearer.clone(), source);
+        Self { identity, token, proof, expires: None, assumed: None }
     }
 
-    pub(super) fn acting_as(self, identity: Arc<Identity>) -> Self {
-        Self::new(identity, self.proof)
+    pub(super) fn acting_as(self, identity: Arc<Identity>, wanted: User) -> Self {
+        let assumed = Some(Arc::new(Assumed { real: self.identity, wanted }));
+        Self { identity, token: None, assumed, ..self }
+    }
+
+    /// The owner of the credential, whatever `--as` says.
+    pub fn real_identity(&self) -> &Arc<Identity> {
+        self.assumed.as_ref().map_or(&self.identity, |assumed| &assumed.real)
+    }
+
+    /// The last second in which the credential is valid. Of a reviewed token, we do not know it.
+    pub fn expires(&self) -> Option<SystemTime> {
+        self.expires
     }
 
     /// How the real caller was authenticated; `--as` does not change it.
     pub fn method(&self) -> &'static str {
         match self.proof {
-            Proof::Certificate => "certificate",
-            Proof::Token => "token",
-            Proof::Oidc => "oidc",
-            Proof::Xfcc => "xfcc",
+            Proof::Certificate(_) => "certificate",
+            Proof::Token(..) => "token",
+            Proof::Oidc(..) => "oidc",
+            Proof::Xfcc(_) => "xfcc",
         }
     }
 

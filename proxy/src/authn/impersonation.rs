@@ -11,7 +11,7 @@ use tenantgate_filters::{
     view::{Reach, Standing},
 };
 
-use super::Identity;
+use super::{Caller, Identity};
 use crate::{
     authz::Authorizer,
     call::Authenticated,
@@ -48,19 +48,33 @@ impl Middleware for Impersonate {
             if !self.skip_review {
                 Box::pin(self.review(input.caller.identity(), &wanted)).await?;
             }
+            let mut user = wanted.clone();
             if let Some((namespace, _)) = valid_service_account(&wanted.name)
                 && wanted.groups.is_empty()
             {
                 let all = "system:serviceaccounts";
-                wanted.groups = vec![all.into(), format!("{all}:{namespace}")];
+                user.groups = vec![all.into(), format!("{all}:{namespace}")];
             }
-            input.caller = input.caller.acting_as(Identity::new(wanted));
+            input.caller = input.caller.acting_as(Identity::new(user), wanted);
         }
         next.run(input).await
     }
 }
 
 impl Impersonate {
+    /// Whether the caller's `--as`, if there was one, would still be allowed.
+    pub async fn again(&self, caller: &Caller) -> Result<(), Refusal> {
+        match &caller.assumed {
+            Some(assumed) if !self.skip_review => self.review(&assumed.real, &assumed.wanted).await,
+            _ => Ok(()),
+        }
+    }
+
+    /// The namespace whose roles bear on [`Self::again`], beside the cluster's.
+    pub fn reviewed_in(caller: &Caller) -> Option<&str> {
+        valid_service_account(&caller.assumed.as_ref()?.wanted.name).map(|(namespace, _)| namespace)
+    }
+
     async fn review(&self, caller: &Identity, wanted: &User) -> Result<(), Refusal> {
         let state = self.feed.latest();
         let review = async |resource: Resource| match self

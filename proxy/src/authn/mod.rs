@@ -15,6 +15,7 @@ use http::{HeaderMap, StatusCode};
 use self::{
     bearer::Bearer,
     failures::Source,
+    identity::Proof,
     oidc::{Oidc, Origin},
 };
 pub use self::{
@@ -63,6 +64,17 @@ impl Middleware for Authenticate {
 }
 
 impl Authenticate {
+    /// Judges a caller's credential as a new request's would be, through the same caches.
+    pub async fn again(&self, caller: &Caller) -> Result<Caller, Refusal> {
+        match &caller.proof {
+            Proof::Certificate(chain) => self.trust.authenticate(chain, Proof::Certificate),
+            Proof::Xfcc(chain) => self.trust.authenticate(chain, Proof::Xfcc),
+            Proof::Token(bearer, source) | Proof::Oidc(bearer, source) => {
+                self.by_token(bearer, *source).await
+            }
+        }
+    }
+
     async fn identify(
         &self,
         headers: &mut HeaderMap,
@@ -80,7 +92,7 @@ impl Authenticate {
                             "the request was relayed, so the connection's certificate is the \
                              proxy's and not the user's",
                         )),
-                        false => self.trust.authenticate(chain, identity::Proof::Certificate),
+                        false => self.trust.authenticate(chain, Proof::Certificate),
                     }
                 }
                 Method::BearerToken if let Some(bearer) = &bearer => match bearer {
@@ -102,12 +114,12 @@ impl Authenticate {
 
     async fn by_token(&self, bearer: &Bearer, source: Source) -> Result<Caller, Refusal> {
         let Some(oidc) = &self.oidc else { return self.tokens.authenticate(bearer, source).await };
-        if let Some(caller) = oidc.recall(bearer.token()).await {
+        if let Some(caller) = oidc.recall(bearer, source).await {
             return Ok(caller);
         }
         match oidc.origin(bearer.token()) {
             // Final: a second opinion would undo our rules, and might name another user.
-            Origin::Ours => Box::pin(oidc.authenticate(bearer.token())).await,
+            Origin::Ours => Box::pin(oidc.authenticate(bearer, source)).await,
             Origin::OtherAudience | Origin::Unclear => {
                 let caller = self.tokens.authenticate(bearer, source).await?;
                 oidc::refuse_reserved(caller.user())?;

@@ -50,7 +50,7 @@ impl TokenReviewer {
         // Boxed, so that a request that finds its token remembered does not carry this future.
         let judge = async { Box::pin(self.judge(bearer.token(), key, source)).await };
         let identity = self.accepted.try_get_with(key, judge).await;
-        Ok(Caller::reviewed(identity.map_err(Arc::unwrap_or_clone)?, bearer.header()))
+        Ok(Caller::reviewed(identity.map_err(Arc::unwrap_or_clone)?, bearer, source))
     }
 
     async fn judge(

@@ -2,7 +2,7 @@
 
 mod oidc;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -12,6 +12,7 @@ use regex::Regex;
 use tenantgate_controller::feed::Feed;
 
 use self::oidc::OidcFlags;
+use super::pflag::values::positive_duration;
 use crate::{
     authn::{
         Authenticate, CheckSource, ClientTrust, ForwardedCertificates, GroupFilter, Impersonate,
@@ -47,6 +48,9 @@ pub struct AuthnFlags {
     /// Groups to drop from --as-group
     #[arg(long, value_name = "GROUPS", value_delimiter = ',')]
     ignored_impersonation_group: Vec<String>,
+    /// How often the credential of an open watch is judged again
+    #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = recheck_period)]
+    pub watch_recheck_period: Duration,
     #[command(flatten)]
     oidc: OidcFlags,
 }
@@ -144,6 +148,12 @@ impl AuthnFlags {
     }
 }
 
+fn recheck_period(text: &str) -> Result<Duration, &'static str> {
+    let usable = Duration::from_millis(100)..=Duration::from_secs(3600);
+    let period = positive_duration(text).ok().filter(|period| usable.contains(period));
+    period.ok_or("expected a duration from 100ms to 1h")
+}
+
 #[cfg(test)]
 mod tests {
     use clap::{Command, FromArgMatches};
@@ -179,6 +189,7 @@ mod tests {
             ),
             ("--auth-preferred-types=Password", "BearerToken"),
             ("--trusted-proxy-cidrs=10.0.0.7", "\"10.0.0.7\" in --trusted-proxy-cidrs"),
+            ("--watch-recheck-period=1ms", "from 100ms to 1h"),
             ("--xfcc-header-name=a:b", "--xfcc-header-name"),
             ("--impersonation-group-regexp=(", "--impersonation-group-regexp"),
             ("--oidc-issuer-url=https://localhost", "go together"),

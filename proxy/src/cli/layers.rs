@@ -14,6 +14,7 @@ use crate::{
     confine::Confine,
     limits::{RateLimit, Rates, Receive, WatchLimit},
     observe::{Audit, Metrics, Observe, Spool},
+    revocation::{Checks, Revocation},
     stack::Layers,
     upstream::{Forward, Upstream},
     view::{Lookout, Views},
@@ -53,6 +54,15 @@ pub fn layers(
         authorizer.clone(),
         upstream.clone(),
     ));
+    let (authenticate, impersonate) = (Arc::new(authn.authenticate), Arc::new(authn.impersonate));
+    let revocation = Revocation::start(Checks {
+        authenticate: authenticate.clone(),
+        impersonate: impersonate.clone(),
+        authorizer: authorizer.clone(),
+        feed: feed.clone(),
+        metrics: metrics.clone(),
+        period: flags.authn.watch_recheck_period,
+    });
     Ok(Layers {
         observe: Observe {
             metrics: metrics.clone(),
@@ -60,15 +70,16 @@ pub fn layers(
         },
         check_source: authn.check_source,
         receive: Receive { limits: flags.limits.connection().head, metrics: metrics.clone() },
-        authenticate: authn.authenticate,
+        authenticate,
         rate_limit: RateLimit { rates, metrics: metrics.clone() },
-        impersonate: authn.impersonate,
+        impersonate,
         classify: Classify { feed: feed.clone(), authorizer: authorizer.clone() },
         watch_limit: WatchLimit::new(flags.limits.max_watches_per_user, metrics),
         allowed_paths: AllowedPaths {
             paths: flags.allowed_paths.clone(),
             forward: Forward(upstream.clone()),
         },
+        revocation,
         confine,
         views: Views(lookout.clone()),
         watches: Watches::new(lookout),

@@ -12,7 +12,7 @@ use tenantgate_filters::{
 };
 
 use super::{Spool, trail::People};
-use crate::{authn::Caller, call::Inbound, status::Outcome};
+use crate::{authn::Caller, call::Inbound, revocation::Revoked, status::Outcome};
 
 pub struct Audit {
     pub spool: Arc<Spool>,
@@ -25,6 +25,7 @@ pub(super) struct Record {
     started: Instant,
     people: Arc<People>,
     facts: Facts,
+    revoked: Option<Revoked>,
 }
 
 #[derive(Default, Serialize)]
@@ -52,6 +53,7 @@ struct Line<'a> {
     #[serde(flatten)]
     facts: &'a Facts,
     duration_seconds: f64,
+    revoked: Option<&'static str>,
     authentication: Option<&'static str>,
     user: Option<Person<'a>>,
     impersonated_user: Option<Person<'a>>,
@@ -94,7 +96,13 @@ impl Audit {
             None => facts.path = Some(clip(uri.path())),
         }
         let people = input.trail.people.get_or_init(Arc::default).clone();
-        Box::new(Record { audit: self.clone(), started: Instant::now(), people, facts })
+        Box::new(Record {
+            audit: self.clone(),
+            started: Instant::now(),
+            people,
+            facts,
+            revoked: None,
+        })
     }
 
     fn tenant_of(&self, resource: &Resource) -> Option<String> {
@@ -112,6 +120,7 @@ impl Record {
         let status = outcome.as_ref().map_or_else(|refusal| refusal.code(), |it| it.status());
         self.facts.status = Some(status.as_u16());
         self.facts.reason = outcome.as_ref().err().map(|refusal| clip(refusal.reason()));
+        self.revoked = outcome.as_ref().ok().and_then(|it| it.extensions().get().cloned());
         self.facts.decision = match status {
             StatusCode::UNAUTHORIZED => "unauthenticated",
             StatusCode::TOO_MANY_REQUESTS => "throttled",
@@ -131,6 +140,7 @@ impl Drop for Record {
         self.audit.spool.push(&Line {
             facts: &self.facts,
             duration_seconds: self.started.elapsed().as_micros() as f64 / 1e6,
+            revoked: self.revoked.as_ref().and_then(Revoked::cause).map(|cause| cause.label()),
             authentication: real.get().map(Caller::method),
             user: real.get().map(|caller| Person::of(caller.user())),
             impersonated_user: wanted.get().map(|wanted| Person::of(effective.unwrap_or(wanted))),

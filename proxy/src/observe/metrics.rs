@@ -9,7 +9,7 @@ use prometheus::{
 use tenantgate_controller::feed::Feed;
 use tenantgate_filters::request::RequestInfo;
 
-use crate::limits::Limit;
+use crate::{limits::Limit, revocation::Cause};
 
 pub struct Metrics {
     registry: Registry,
@@ -17,6 +17,7 @@ pub struct Metrics {
     response_time: HistogramVec,
     limits: IntCounterVec,
     open_watches: IntGauge,
+    revoked_watches: IntCounterVec,
     lost_audit_lines: IntCounter,
     feed: OnceLock<Feed>,
 }
@@ -35,7 +36,15 @@ impl Metrics {
             "Requests and connections ended by a limit.",
         );
         let limits = IntCounterVec::new(limits, &["limit"])?;
-        let open_watches = IntGauge::new("tenantgate_open_watches", "Watches of clients.")?;
+        let open_watches = IntGauge::new(
+            "tenantgate_open_watches",
+            "Watches, log streams and tunnels of clients.",
+        )?;
+        let revoked_watches = Opts::new(
+            "tenantgate_revoked_watches_total",
+            "Watches that were ended because their caller may no longer have them.",
+        );
+        let revoked_watches = IntCounterVec::new(revoked_watches, &["cause"])?;
         let lost_audit_lines =
             IntCounter::new("tenantgate_audit_lines_lost_total", "Audit lines that were dropped.")?;
         let registry = Registry::new();
@@ -43,9 +52,19 @@ impl Metrics {
         registry.register(Box::new(response_time.clone()))?;
         registry.register(Box::new(limits.clone()))?;
         registry.register(Box::new(open_watches.clone()))?;
+        registry.register(Box::new(revoked_watches.clone()))?;
         registry.register(Box::new(lost_audit_lines.clone()))?;
         let feed = OnceLock::new();
-        Ok(Self { registry, requests, response_time, limits, open_watches, lost_audit_lines, feed })
+        Ok(Self {
+            registry,
+            requests,
+            response_time,
+            limits,
+            open_watches,
+            revoked_watches,
+            lost_audit_lines,
+            feed,
+        })
     }
 
     /// Call it once the index has synced: a part of the Tenants would read as all of them.
@@ -55,6 +74,10 @@ impl Metrics {
 
     pub fn reached(&self, limit: Limit) {
         self.limits.with_label_values(&[limit.label()]).inc();
+    }
+
+    pub fn revoked(&self, cause: Cause) {
+        self.revoked_watches.with_label_values(&[cause.label()]).inc();
     }
 
     pub fn open_watches(&self) -> &IntGauge {

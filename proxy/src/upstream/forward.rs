@@ -7,6 +7,7 @@ use std::{
 
 use futures::future::BoxFuture;
 use http::{StatusCode, header::UPGRADE};
+use tokio::task::AbortHandle;
 use tower::Service;
 
 use super::{Sender, Upstream, tunnel};
@@ -18,6 +19,13 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Forward(pub Arc<Upstream>);
+
+/// Marks a response as the API server's own answer to the caller.
+#[derive(Clone)]
+pub struct Forwarded {
+    /// Cuts an upgraded connection.
+    pub tunnel: Option<AbortHandle>,
+}
 
 impl Service<Call> for Forward {
     type Response = Response;
@@ -34,12 +42,12 @@ impl Service<Call> for Forward {
             let client =
                 request.headers().contains_key(UPGRADE).then(|| hyper::upgrade::on(&mut request));
             let mut response = upstream.send(Sender::Caller(&caller), request).await?;
-            if let Some(client) =
-                client.filter(|_| response.status() == StatusCode::SWITCHING_PROTOCOLS)
-            {
+            let client = client.filter(|_| response.status() == StatusCode::SWITCHING_PROTOCOLS);
+            let tunnel = client.map(|client| {
                 let server = hyper::upgrade::on(&mut response);
-                tokio::spawn(tunnel::run(client, server));
-            }
+                tokio::spawn(tunnel::run(client, server)).abort_handle()
+            });
+            response.extensions_mut().insert(Forwarded { tunnel });
             Ok(response)
         })
     }

@@ -13,7 +13,7 @@ use http::{HeaderValue, Uri, Version, header::AUTHORIZATION, uri::PathAndQuery};
 use tenantgate_filters::{user::NAMESPACE_WRITERS, view::Permit};
 use tower::BoxError;
 
-pub use self::forward::Forward;
+pub use self::forward::{Forward, Forwarded};
 use self::{connect::Pool, credential::OwnToken};
 use crate::{
     authn::Caller,

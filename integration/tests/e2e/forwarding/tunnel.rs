@@ -11,7 +11,7 @@ use tenantgate_integration::Actor;
 use crate::tenancy::Tenant;
 use crate::views::{MADE, config_map, in_namespace, key};
 
-type Socket = BufReader<StreamOwned<ClientConnection, TcpStream>>;
+pub type Socket = BufReader<StreamOwned<ClientConnection, TcpStream>>;
 
 #[test]
 fn a_websocket_watch_is_tunnelled_within_the_tenant_only() {
@@ -32,7 +32,7 @@ fn a_websocket_watch_is_tunnelled_within_the_tenant_only() {
 }
 
 /// Asks for a watch of a namespace over WebSocket, and returns the head of the answer.
-fn open(actor: &Actor, namespace: &str) -> (String, Socket) {
+pub fn open(actor: &Actor, namespace: &str) -> (String, Socket) {
     let endpoint = actor.endpoint();
     let mut roots = RootCertStore::empty();
     roots.add(pem::parse(&endpoint.ca_pem).unwrap().into_contents().into()).unwrap();
@@ -61,7 +61,7 @@ fn open(actor: &Actor, namespace: &str) -> (String, Socket) {
 }
 
 /// The first byte and the payload of a frame below 64 KiB.
-fn read_frame(socket: &mut Socket) -> (u8, Vec<u8>) {
+pub fn read_frame(socket: &mut Socket) -> (u8, Vec<u8>) {
     let mut read = |count: usize| {
         let mut bytes = vec![0; count];
         socket.read_exact(&mut bytes).unwrap();

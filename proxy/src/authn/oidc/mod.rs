@@ -5,7 +5,10 @@ mod issuer;
 mod keys;
 mod origin;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use jsonwebtoken::{Algorithm, Validation, errors::ErrorKind, get_current_timestamp};
 use moka::future::Cache;
@@ -17,7 +20,9 @@ pub use self::{
     issuer::Issuer,
     origin::Origin,
 };
-use super::{Caller, Identity, digest, identity::Proof, token::memory};
+use super::{
+    Caller, Identity, bearer::Bearer, digest, failures::Source, identity::Proof, token::memory,
+};
 use crate::status::Refusal;
 
 /// How long a token outlives the withdrawal of its key.
@@ -57,12 +62,17 @@ impl Oidc {
         Origin::of(token, &self.issuer, &self.audiences)
     }
 
-    pub(super) async fn recall(&self, token: &str) -> Option<Caller> {
-        let (identity, expiry) = self.verified.get(&digest(&token)).await?;
-        (get_current_timestamp() <= expiry).then(|| Caller::new(identity, Proof::Oidc))
+    pub(super) async fn recall(&self, bearer: &Bearer, source: Source) -> Option<Caller> {
+        let (identity, expiry) = self.verified.get(&digest(&bearer.token())).await?;
+        (get_current_timestamp() <= expiry).then(|| caller(identity, bearer, source, expiry))
     }
 
-    pub(super) async fn authenticate(&self, token: &str) -> Result<Caller, Refusal> {
+    pub(super) async fn authenticate(
+        &self,
+        bearer: &Bearer,
+        source: Source,
+    ) -> Result<Caller, Refusal> {
+        let token = bearer.token();
         let claims = self.verify(token).await?;
         let user = self.rules.user(&claims).map_err(invalid)?;
         refuse_reserved(&user)?;
@@ -70,7 +80,7 @@ impl Oidc {
         identity.impersonation_headers()?;
         let expiry = claims.get("exp").and_then(Value::as_f64).unwrap_or_default() as u64;
         self.verified.insert(digest(&token), (identity.clone(), expiry)).await;
-        Ok(Caller::new(identity, Proof::Oidc))
+        Ok(caller(identity, bearer, source, expiry))
     }
 
     async fn verify(&self, token: &str) -> Result<Claims, Refusal> {
@@ -113,6 +123,12 @@ impl Oidc {
         validation.reject_tokens_expiring_in_less_than = CLOCK_SKEW;
         validation
     }
+}
+
+fn caller(identity: Arc<Identity>, bearer: &Bearer, source: Source, expiry: u64) -> Caller {
+    // An `exp` may be more than a time can hold.
+    let expires = SystemTime::UNIX_EPOCH + Duration::from_secs(expiry.min(1 << 40));
+    Caller::new(identity, Proof::Oidc(bearer.clone(), source), expires)
 }
 
 fn describe(error: &ErrorKind) -> String {
