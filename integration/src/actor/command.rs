@@ -1,9 +1,10 @@
 //! Runs kubectl and helm as an actor.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{PipeWriter, Read, Seek, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -46,7 +47,43 @@ impl Actor {
     /// Leaves kubectl running, as for `-w`, until the result is dropped. Errors are lines too.
     #[track_caller]
     pub fn kubectl_lines(&self, arguments: impl Arguments) -> Lines {
-        let (mut command, line) = self.command(Tool::Kubectl, arguments);
+        let (command, line) = self.command(Tool::Kubectl, arguments);
+        self.leave_running(command, line)
+    }
+
+    /// The same, with its standard input.
+    #[track_caller]
+    pub fn kubectl_session(&self, arguments: impl Arguments) -> (Lines, PipeWriter) {
+        let (command, line) = self.command(Tool::Kubectl, arguments);
+        self.converse(command, line)
+    }
+
+    /// The same, in a terminal that util-linux's `script` provides.
+    #[track_caller]
+    pub fn kubectl_in_terminal(
+        &self,
+        arguments: impl Arguments,
+        columns: u16,
+        rows: u16,
+    ) -> (Lines, PipeWriter) {
+        let kubectl = self.endpoint.assets.path(Tool::Kubectl).display().to_string();
+        let words = [vec![kubectl], arguments.words()].concat();
+        let line = shlex::try_join(words.iter().map(String::as_str)).expect("no word holds a NUL");
+        let mut command = self.as_this_actor(Path::new("script"));
+        let script = format!("stty cols {columns} rows {rows} && exec {line}");
+        command.args(["--quiet", "--command", &script, "/dev/null"]);
+        self.converse(command, line)
+    }
+
+    #[track_caller]
+    fn converse(&self, mut command: Command, line: String) -> (Lines, PipeWriter) {
+        let (theirs, ours) = std::io::pipe().expect("making a pipe");
+        command.stdin(theirs);
+        (self.leave_running(command, line), ours)
+    }
+
+    #[track_caller]
+    fn leave_running(&self, mut command: Command, line: String) -> Lines {
         let mut start = || -> Result<_> {
             // Unlike a pipe, a socket has a read timeout.
             let (ours, theirs) = UnixStream::pair()?;
@@ -86,9 +123,16 @@ impl Actor {
     /// The command, and how to name it in a message.
     fn command(&self, tool: Tool, arguments: impl Arguments) -> (Command, String) {
         let words = arguments.words();
-        let mut command = self.endpoint.scratch.command(self.endpoint.assets.path(tool));
-        command.args(&words).env("HOME", &self.home).env("KUBECONFIG", &self.kubeconfig);
+        let mut command = self.as_this_actor(self.endpoint.assets.path(tool));
+        command.args(&words);
         (command, format!("{tool} {}", words.join(" ")))
+    }
+
+    fn as_this_actor(&self, program: &Path) -> Command {
+        let mut command = self.endpoint.scratch.command(program);
+        command.env("HOME", &self.home).env("KUBECONFIG", &self.kubeconfig);
+        command.envs(self.environment.iter().cloned());
+        command
     }
 }
 

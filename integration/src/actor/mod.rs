@@ -37,6 +37,7 @@ pub struct Actor {
     home: PathBuf,
     kubeconfig: PathBuf,
     agent: ureq::Agent,
+    environment: Vec<(String, String)>,
 }
 
 impl Endpoint {
@@ -69,6 +70,12 @@ impl Actor {
         &self.home
     }
 
+    /// Sets a variable for this actor's commands.
+    pub fn with_env(mut self, name: &str, value: &str) -> Self {
+        self.environment.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
     pub(crate) fn new(endpoint: &Endpoint, credential: &Credential) -> Result<Self> {
         let home = tempfile::Builder::new().prefix("actor-").tempdir_in(endpoint.scratch.path())?;
         let home = home.keep();
@@ -81,6 +88,7 @@ impl Actor {
             home,
             kubeconfig,
             agent,
+            environment: Vec::new(),
         })
     }
 }

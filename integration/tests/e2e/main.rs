@@ -25,6 +25,7 @@ mod revocation;
 mod serving;
 mod shared;
 mod socket;
+mod streams;
 mod tenancy;
 mod views;
 mod watches;
