@@ -3,7 +3,7 @@
 mod access;
 mod credentials;
 
-use tenantgate_integration::{Actor, Lines};
+use tenantgate_integration::{Actor, Lines, Request, wait_until};
 
 use crate::tenancy::unique;
 use crate::views::{CONFIG_MAPS, MADE, config_map, in_namespace};
@@ -18,7 +18,16 @@ fn filtered() -> String {
 
 #[track_caller]
 fn watch(actor: &Actor, path: &str) -> Lines {
-    tenantgate_integration::wait_until("the watch opens", || actor.request("GET", path).try_lines())
+    wait_until("the watch opens", || actor.request("GET", path).try_lines())
+}
+
+/// A filtered watch gets a 410 if another test changes cluster-wide RBAC just as it opens.
+fn under_way(request: Request<'_>, namespace: &str) -> anyhow::Result<Lines> {
+    let (mut watch, name) = (request.try_lines()?, unique("sign"));
+    config_map(namespace, &name);
+    let flows = std::iter::from_fn(|| watch.next_line()).any(|line| line.contains(&name));
+    anyhow::ensure!(flows, "the watch ended: {:?}", watch.seen().last());
+    Ok(watch)
 }
 
 #[track_caller]

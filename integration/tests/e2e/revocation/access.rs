@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::json;
 use tenantgate_integration::{Actor, Gate, TENANT_GROUP, wait_until};
 
-use super::{expect_ended, expect_flowing, filtered, forwarded, watch};
+use super::{expect_ended, expect_flowing, filtered, forwarded, under_way, watch};
 use crate::forwarding::tunnel;
 use crate::tenancy::{NAMESPACES, Tenant, unique};
 use crate::views::{RBAC, admin, bind, config_map, create};
@@ -113,7 +113,7 @@ fn a_watch_ends_with_the_right_to_impersonate_its_user() {
         headers.iter().fold(agent.request("GET", path), |it, (name, value)| it.header(name, value))
     };
     let open = |path: &str, headers: &[(&str, &str)]| {
-        wait_until("the watch opens", || request(path, headers).try_lines())
+        wait_until("the watch opens", || under_way(request(path, headers), &home))
     };
     let mut robots = open(&forwarded(&home), &[("Impersonate-User", &account)]);
     let mut owners = [forwarded(&home), filtered()].map(|path| open(&path, &owner));
