@@ -34,6 +34,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &workloads::Deprecation,
     &validation::TENANT_OWNERS,
     &validation::CONFIGURATIONS,
+    &validation::GLOBAL_SETTINGS,
     &metadata::NamespaceMetadata,
     &metadata::SERVICES,
     &metadata::PODS,

@@ -55,8 +55,9 @@ impl Review {
 
     /// `tenant` is that of the setting's namespace.
     pub fn in_tenant(setting: &ProxySetting, tenant: Option<&TenantFacts>) -> Self {
-        let Some(tenant) = tenant else {
-            let problem = "belongs to no Tenant, so there is no view to share";
+        let Some(tenant) = tenant.filter(|it| it.readable) else {
+            let owner = if tenant.is_some() { "a Tenant that cannot be read" } else { "no Tenant" };
+            let problem = format!("belongs to {owner}, so there is no view to share");
             let ((), faults) = At::collect(|root| root.field("metadata.namespace").fault(problem));
             return Self { faults, in_vain: Vec::new() };
         };
@@ -123,7 +124,7 @@ pub(crate) fn compile(settings: &GlobalProxySettings) -> (Vec<GlobalGrant>, Vec<
 }
 
 /// What is wrong with a ProxySetting wherever it is.
-pub(crate) fn subject_faults(setting: &ProxySetting) -> Vec<Fault> {
+fn subject_faults(setting: &ProxySetting) -> Vec<Fault> {
     let check = |root: &At| {
         each(&setting.spec.subjects, &root.field("spec.subjects"), |subject, at| {
             fields::subject(subject.kind, &subject.name, at);

@@ -97,6 +97,29 @@ fn a_definition_that_admission_would_refuse_is_refused_with_its_field() {
 }
 
 #[test]
+fn proxy_settings_are_held_to_their_schemas_and_global_ones_to_their_selectors() {
+    let rules = |key: &str| {
+        let entry = json!({"apiGroups": [""], "resources": ["nodes"], "selector": {"matchLabels": {key: "a"}}});
+        json!({"rules": [{"subjects": [], "clusterResources": [entry]}]})
+    };
+    let table = [
+        ("GlobalProxySettings", rules("pool"), 0, "valid"),
+        ("GlobalProxySettings", rules("no key"), 1, "spec.rules[0].clusterResources[0].selector"),
+        (
+            "ProxySetting",
+            json!({"subjects": [{"kind": "Robot", "name": "a"}]}),
+            2,
+            "spec.subjects[0].kind",
+        ),
+    ];
+    for (kind, spec, expected, text) in table {
+        let input = object("capsule.clastix.io/v1beta1", kind, json!({"name": "shown"}), spec);
+        let (code, report) = report("-n shop-web", input);
+        assert!(code == expected && report.to_string().contains(text), "{report}");
+    }
+}
+
+#[test]
 fn the_tolerations_that_a_cluster_would_add_are_judged() {
     let spec = json!({"containers": [{"name": "c", "image": "web"}]});
     let pod = object("v1", "Pod", json!({"name": "web"}), spec.clone());

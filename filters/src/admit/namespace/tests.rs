@@ -72,6 +72,17 @@ fn names_are_held_to_the_prefix_and_the_protected_pattern() {
 }
 
 #[test]
+fn nobody_makes_the_home_of_an_account_that_global_settings_name() {
+    let subjects = json!([{"kind": "ServiceAccount", "name": "system:serviceaccount:ci:reader"}]);
+    let entry = json!({"apiGroups": [""], "resources": ["nodes"], "selector": {}});
+    let cluster = Cluster::default()
+        .tenant("oak", owned_by("oak", json!({})))
+        .global_settings("all", json!([{"subjects": subjects, "clusterResources": [entry]}]));
+    let denial = |name| assigned(&cluster, &["oak"], &metadata(name, None, &[])).err();
+    assert_eq!([denial("ci"), denial("ci-2")], [Some(Denial::HomeOfSubjects), None]);
+}
+
+#[test]
 fn nobody_makes_the_home_of_another_tenants_member() {
     let table = [
         (json!({"kind": "ServiceAccount", "namespace": "ci", "name": "deployer"}), true),

@@ -19,6 +19,7 @@ use crate::{
     admit::{Context, Coverage, Family, Findings, Hook, Violation},
     index::Settings,
     rules::{At, Fault},
+    view::settings::Review,
 };
 
 const GROUP: &str = "capsule.clastix.io";
@@ -55,6 +56,15 @@ pub const CONFIGURATIONS: Validation = Validation {
     hook: Hook { mutating: "/config/mutating", validating: "/config/validating" },
     reason: "InvalidConfiguration",
     faults: |object| read(object, configuration),
+};
+
+/// Capsule has no hook for these, so they go with the configuration's.
+pub const GLOBAL_SETTINGS: Validation = Validation {
+    name: "globalproxysettings",
+    kind: "GlobalProxySettings",
+    reason: "InvalidGlobalProxySettings",
+    faults: |object| read(object, |settings| Review::of_global(settings).faults),
+    ..CONFIGURATIONS
 };
 
 impl Family for Validation {

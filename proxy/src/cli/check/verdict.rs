@@ -23,7 +23,8 @@ use super::{
     workload::offspring,
 };
 
-const DEFINITIONS: [&str; 3] = ["Tenant", "TenantOwner", "CapsuleConfiguration"];
+const DEFINITIONS: [&str; 4] =
+    ["Tenant", "TenantOwner", "CapsuleConfiguration", "GlobalProxySettings"];
 
 pub fn judge_all(cluster: Cluster<'_>, input: &[Manifest], report: &mut Report) {
     let mut court = Court { cluster, input, report };
@@ -151,7 +152,7 @@ impl Court<'_> {
         Some(judged)
     }
 
-    /// A Tenant, a TenantOwner or the configuration, which an administrator writes.
+    /// One of our own cluster-scoped objects, which an administrator writes.
     fn definition(&mut self, sent: &Manifest) -> Judged {
         let mut judged = Judged::new(sent);
         let trial = Trial::run(sent, &administrator(), &self.cluster, self.input);
