@@ -123,6 +123,11 @@ impl Snapshot {
     }
 
     /// In order of name.
+    pub fn namespaces(&self) -> impl Iterator<Item = &Arc<NamespaceFacts>> {
+        self.namespaces.values()
+    }
+
+    /// In order of name.
     pub fn namespaces_of(&self, tenant: &TenantRef) -> impl Iterator<Item = &Arc<NamespaceFacts>> {
         let names = self.namespaces_by_tenant.get(tenant).into_iter().flatten();
         names.filter_map(|name| self.namespace(name))

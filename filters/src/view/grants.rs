@@ -47,7 +47,7 @@ type Give<'g, 'a> = &'g mut dyn FnMut(Basis<'a>, Right<'a>);
 
 /// Ownership comes first, so that a view does not change as the owners' bindings are made.
 pub(super) fn each<'a>(user: &User, snapshot: &'a Snapshot, give: Give<'_, 'a>) {
-    let mut grants = Grants { user, snapshot, give };
+    let mut grants = Grants { user, snapshot, give, whole: BTreeSet::new() };
     grants.as_owner();
     grants.as_member();
     grants.by_proxy_settings();
@@ -59,12 +59,15 @@ struct Grants<'g, 'a> {
     user: &'g User,
     snapshot: &'a Snapshot,
     give: Give<'g, 'a>,
+    /// The Tenants whose whole view has been given, to which a lesser grant adds nothing.
+    whole: BTreeSet<&'a TenantRef>,
 }
 
 impl<'a> Grants<'_, 'a> {
     fn as_owner(&mut self) {
         for tenant in self.snapshot.tenants_owned_by(self.user) {
             let basis = Basis::Owner { tenant: &tenant.reference.name };
+            self.whole.insert(&tenant.reference);
             (self.give)(basis, Right::Own(&tenant.reference));
             (self.give)(basis, Right::KeptToNodes(has_node_selector(tenant)));
             self.tenant(basis, tenant);
@@ -104,7 +107,10 @@ impl<'a> Grants<'_, 'a> {
         let (snapshot, mut met) = (self.snapshot, BTreeSet::new());
         let bound = snapshot.namespaces_binding(self.user).into_iter();
         for namespace in bound.filter_map(|name| snapshot.namespace(name)) {
-            let Some(tenant) = snapshot.tenant_of(namespace) else { continue };
+            let tenant = snapshot.tenant_of(namespace);
+            let Some(tenant) = tenant.filter(|it| !self.whole.contains(&it.reference)) else {
+                continue;
+            };
             let basis = Basis::Member { tenant: &tenant.reference.name };
             if met.insert(&tenant.reference) {
                 (self.give)(basis, Right::KeptToNodes(has_node_selector(tenant)));
@@ -118,10 +124,10 @@ impl<'a> Grants<'_, 'a> {
 
     /// Tenants write these, so only their subjects are read: nothing in one chooses what is shown.
     fn by_proxy_settings(&mut self) {
-        let (snapshot, mut met) = (self.snapshot, BTreeSet::new());
+        let snapshot = self.snapshot;
         for (namespace, setting) in snapshot.proxy_settings_naming(self.user) {
             let tenant = snapshot.namespace(namespace).and_then(|it| snapshot.tenant_of(it));
-            let Some(tenant) = tenant.filter(|it| it.readable && met.insert(&it.reference.name))
+            let Some(tenant) = tenant.filter(|it| it.readable && self.whole.insert(&it.reference))
             else {
                 continue;
             };

@@ -14,6 +14,7 @@ mod sight;
 mod standing;
 #[cfg(test)]
 mod tests;
+pub mod why;
 
 use std::{
     collections::{BTreeMap, BTreeSet},

@@ -26,24 +26,40 @@ pub enum Reach {
     Closed,
 }
 
+/// What a standing rests on.
+pub(super) enum Ground {
+    Exempt,
+    Configured,
+    Aggregated,
+    LivesInTenant,
+    None,
+}
+
 impl Standing {
     /// As far as the index can tell. Whoever RBAC allows everything is exempt as well.
     pub fn of(user: &User, snapshot: &Snapshot) -> Self {
+        match Ground::of(user, snapshot) {
+            Ground::Exempt => Self::Exempt,
+            Ground::Configured | Ground::Aggregated | Ground::LivesInTenant => Self::TenantUser,
+            Ground::None => Self::Outsider,
+        }
+    }
+}
+
+impl Ground {
+    pub fn of(user: &User, snapshot: &Snapshot) -> Self {
         let settings = snapshot.settings();
-        let lives_in_a_tenant = || {
-            service_account(&user.name)
-                .and_then(|(namespace, _)| snapshot.namespace(namespace))
-                .is_some_and(|namespace| namespace.tenant.is_some())
-        };
+        let home = || snapshot.namespace(service_account(&user.name)?.0);
         if settings.exempt.name(user) {
             Self::Exempt
-        } else if settings.users.name(user)
-            || snapshot.is_aggregated_owner(user)
-            || lives_in_a_tenant()
-        {
-            Self::TenantUser
+        } else if settings.users.name(user) {
+            Self::Configured
+        } else if snapshot.is_aggregated_owner(user) {
+            Self::Aggregated
+        } else if home().is_some_and(|namespace| namespace.tenant.is_some()) {
+            Self::LivesInTenant
         } else {
-            Self::Outsider
+            Self::None
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: with no subcommand, it serves.
 
+mod access;
 mod admission;
 mod authn;
 mod check;
@@ -37,6 +38,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print what a user sees through the proxy, and the grant behind each thing
+    Access(access::AccessFlags),
     /// Validate Tenants, and judge manifests by them, without a cluster
     Check(check::CheckFlags),
     /// Print the CustomResourceDefinitions as YAML
@@ -47,6 +50,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let (cli, matches) = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
+        Some(Command::Access(flags)) => access::run(&flags),
         Some(Command::Check(flags)) => return check::run(&flags),
         Some(Command::Crds) => crds::run(),
         None => serve::run(cli.flags, &matches),

@@ -51,7 +51,7 @@ pub struct CheckFlags {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Output {
+pub(super) enum Output {
     Text,
     Json,
 }
