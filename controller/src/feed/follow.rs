@@ -102,8 +102,11 @@ impl Follower {
                 Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
                 listing => Some(listing?),
             };
-        if listing.is_none() && self.known.is_empty() {
-            return Ok(None);
+        if listing.is_none() {
+            tracing::debug!(source = self.source.name, "the API is absent");
+            if self.known.is_empty() {
+                return Ok(None);
+            }
         }
         let mut state = Vec::new();
         for item in listing.iter().flat_map(|it| &it.items) {

@@ -1,11 +1,15 @@
 //! What a tenant user sees and reaches, each time beside a neighbour whose objects must not appear.
 
+mod access;
+mod agreement;
 mod confinement;
 mod definitions;
 mod lists;
 mod metrics;
 mod paging;
 mod paths;
+mod rows;
+mod settings;
 mod standing;
 
 use std::sync::LazyLock;
