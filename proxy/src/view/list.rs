@@ -1,5 +1,7 @@
 //! Joins the segments of a view into one list, read at one revision and paged like any other.
 
+use std::time::Duration;
+
 use futures::{StreamExt, stream};
 use http::StatusCode;
 
@@ -21,6 +23,8 @@ use crate::{
 
 /// A list below this is sent whole, or fails with a `Status`. A longer one is streamed.
 const CHUNK_SIZE: usize = 1024 * 1024;
+/// A client that stops reading keeps the pages that were read ahead for no longer than this.
+const LONGEST_CHUNK: Duration = Duration::from_secs(30);
 
 pub async fn respond(reader: Reader, lens: Lens, recent: RecentLists) -> Outcome {
     let mut chunks = body::produced(|output| produce(reader, lens, recent, output));
@@ -159,10 +163,9 @@ impl Merge<'_> {
             false => self.writer.push(item),
         }
         self.room = self.room.saturating_sub(1);
-        match self.writer.take_at_least(CHUNK_SIZE) {
-            Some(chunk) => self.output.send(chunk).await,
-            None => Ok(()),
-        }
+        let Some(chunk) = self.writer.take_at_least(CHUNK_SIZE) else { return Ok(()) };
+        let sent = tokio::time::timeout(LONGEST_CHUNK, self.output.send(chunk)).await;
+        sent.map_err(|_| Refusal::timeout("the list is not being read"))?
     }
 
     fn token(&self, from: &str, within: Option<String>) -> ContinueToken {

@@ -18,7 +18,9 @@ impl ListOptions {
             let refusal = |_| Refusal::bad_request(format!("the limit {text:?} is not a number"));
             text.parse::<i64>().map_err(refusal)
         })?;
-        let limit = usize::try_from(limit).ok().filter(|limit| *limit > 0);
+        // As on the API server, an informer's first list is never paged.
+        let is_whole = query.get("resourceVersion") == Some("0") && query.get("continue").is_none();
+        let limit = usize::try_from(limit).ok().filter(|limit| *limit > 0 && !is_whole);
         if query.has("sendInitialEvents") {
             return Err(Refusal::invalid("sendInitialEvents is for a watch, not a list"));
         }

@@ -1,6 +1,6 @@
 //! One list or watch of one user: what they asked for, and the requests that are made for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicUsize};
 
 use http::{
     HeaderMap, HeaderValue,
@@ -11,7 +11,7 @@ use tenantgate_filters::{
     view::Permit,
 };
 
-use super::{Lens, Outlook};
+use super::{Lens, Outlook, segment::UPSTREAM_PAGE};
 use crate::{
     authn::Caller,
     body::{self, Request},
@@ -34,6 +34,8 @@ pub struct Reader {
     pub(super) query: Query,
     /// What goes with each list that is made for it.
     pub(super) headers: HeaderMap,
+    /// Shrinks when the objects turn out to be large.
+    pub(super) page_size: AtomicUsize,
 }
 
 impl Reader {
@@ -61,12 +63,18 @@ impl Reader {
             verb,
             query: call.info.query.clone(),
             headers,
+            page_size: UPSTREAM_PAGE.into(),
         })
     }
 
     /// Whether the client wants rows without objects. We ask for their metadata, to filter by.
     pub fn wants_bare_rows(&self) -> bool {
         self.query.get("includeObject") == Some("None")
+    }
+
+    pub fn has_selectors(&self) -> bool {
+        let selection = self.selection();
+        selection.has("labelSelector") || selection.has("fieldSelector")
     }
 
     /// The client's selectors and Table options.

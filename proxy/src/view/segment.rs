@@ -1,5 +1,7 @@
 //! Cuts what a lens shows into the upstream lists that hold it, and reads a page of one.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use http::StatusCode;
 use tenantgate_filters::{
     labels,
@@ -16,6 +18,10 @@ use crate::{
 
 pub const SEGMENTS_IN_FLIGHT: usize = 8;
 pub const UPSTREAM_PAGE: usize = 500;
+/// A page over this is asked for again with fewer items.
+const PAGE_BYTES: usize = 8 << 20;
+/// For one object, or for all that an API without paging has.
+const UNDIVIDED_PAGE_BYTES: usize = 64 << 20;
 /// Keeps a selector of names well within what a URL holds.
 const NAMES_PER_SELECTOR: usize = 200;
 /// No namespace or object that we serve can be called this.
@@ -91,28 +97,39 @@ impl Reader {
         resume: Option<&str>,
         size: usize,
     ) -> Result<Option<Page>, Refusal> {
-        let size = if segment.as_caller { size.min(UPSTREAM_PAGE) } else { UPSTREAM_PAGE };
-        let query = segment.query.clone().with("limit", size.to_string());
         let query = match (resume, revision) {
-            (Some(token), _) => query.with("continue", token),
-            (None, "") => query,
-            (None, _) => {
-                query.with("resourceVersion", revision).with("resourceVersionMatch", "Exact")
-            }
+            (Some(token), _) => segment.query.clone().with("continue", token),
+            (None, "") => segment.query.clone(),
+            (None, _) => (segment.query.clone().with("resourceVersion", revision))
+                .with("resourceVersionMatch", "Exact"),
         };
         let sender = match segment.as_caller {
             true => Sender::Caller(&self.caller),
             false => Sender::Ourselves(self.permit),
         };
-        let response =
-            self.upstream.send(sender, read_request(&segment.path, &query, &self.headers)?).await?;
-        if response.status() != StatusCode::OK {
-            let refusal = Refusal::relayed(response).await;
-            let skipped = segment.as_caller && refusal.code() == StatusCode::FORBIDDEN;
-            return if skipped { Ok(None) } else { Err(refusal) };
+        let wanted = if segment.as_caller { size } else { UPSTREAM_PAGE };
+        loop {
+            let size = wanted.min(self.page_size.load(Relaxed));
+            let query = query.clone().with("limit", size.to_string());
+            let request = read_request(&segment.path, &query, &self.headers)?;
+            let response = self.upstream.send(sender, request).await?;
+            if response.status() != StatusCode::OK {
+                let refusal = Refusal::relayed(response).await;
+                let skipped = segment.as_caller && refusal.code() == StatusCode::FORBIDDEN;
+                return if skipped { Ok(None) } else { Err(refusal) };
+            }
+            let most_bytes = if size > 1 { PAGE_BYTES } else { UNDIVIDED_PAGE_BYTES };
+            match body::read_within(response.into_body(), most_bytes).await {
+                Ok(answer) => {
+                    let page = Page::parse(&answer);
+                    return page.map(Some).map_err(|error| Refusal::bad_gateway(&error));
+                }
+                Err(error) if error.code() == StatusCode::PAYLOAD_TOO_LARGE && size > 1 => {
+                    self.page_size.fetch_min(size.div_ceil(8), Relaxed);
+                }
+                Err(error) => return Err(Refusal::bad_gateway(&error)),
+            }
         }
-        let answer = body::read_answer(response.into_body()).await?;
-        Page::parse(&answer).map(Some).map_err(|error| Refusal::bad_gateway(&error))
     }
 
     pub(super) fn named_segment(&self, name: &str) -> Segment {

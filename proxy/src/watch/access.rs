@@ -22,7 +22,8 @@ use crate::authn::digest;
 
 /// Longer than the ten minutes after which an informer renews its watch.
 const REMEMBERED_FOR: Duration = Duration::from_secs(15 * 60);
-const REMEMBERED_USERS: u64 = 10_000;
+/// Each costs a little at every change in the cluster.
+const REMEMBERED_USERS: u64 = 2048;
 
 pub struct Accesses {
     feed: Feed,

@@ -22,33 +22,27 @@ impl Subscriber {
 
     /// Takes a client from what `before` shows to what the lens does. Says whether that was anything.
     pub(super) async fn send_difference(&mut self, before: &Lens) -> Result<bool, Refusal> {
-        let (after, position, reader) = (self.lens.clone(), self.position, self.reader.clone());
+        let (after, position) = (self.lens.clone(), self.position);
         // A quiet watch's position may have been compacted away. That need not cost a 410 when the
         // view has only grown: what has changed since is still to come on the watch.
-        let can_do_without = |sent: &Result<bool, Refusal>| {
-            sent.as_ref().is_err_and(|it| it.code() == StatusCode::GONE) && before.is_within(&after)
+        let pinned = match self.reader.empty_page(&position.to_string()).await {
+            Err(error) if error.code() == StatusCode::GONE && before.is_within(&after) => None,
+            page => page.map(|_| Some(position))?,
         };
         let mut any = false;
-        if let Some(lost) = before.beyond(&after) {
+        if let Some(lost) = before.beyond(&after).filter(|_| pinned.is_some()) {
             let is_lost = |object: &ItemMeta| before.shows(object) && !after.shows(object);
-            let scan = Scan::new(&reader, &lost, Some(position));
-            let sent = self.send_each(scan, EventType::Deleted, is_lost).await;
-            any |= !can_do_without(&sent) && sent?;
+            let scan = Scan::new(&self.reader, &lost, pinned);
+            any |= self.send_each(scan, EventType::Deleted, is_lost).await?;
         }
         if let Some(gained) = after.beyond(before) {
             let is_gained = |object: &ItemMeta| {
-                let revision = revisions::parse(&object.resource_version);
-                after.shows(object)
-                    && !before.shows(object)
-                    && revision.is_ok_and(|it| it <= position)
+                let is_past =
+                    revisions::parse(&object.resource_version).is_ok_and(|it| it <= position);
+                is_past && after.shows(object) && !before.shows(object)
             };
-            let scan = Scan::new(&reader, &gained, Some(position));
-            let mut sent = self.send_each(scan, EventType::Added, is_gained).await;
-            if can_do_without(&sent) {
-                let scan = Scan::new(&reader, &gained, None);
-                sent = self.send_each(scan, EventType::Added, is_gained).await;
-            }
-            any |= sent?;
+            let scan = Scan::new(&self.reader, &gained, pinned);
+            any |= self.send_each(scan, EventType::Added, is_gained).await?;
         }
         Ok(any)
     }
@@ -89,6 +83,7 @@ impl Subscriber {
             for item in &page.items {
                 let object = page.metadata_of(item)?;
                 if is_wanted(&object) {
+                    self.ensure_nothing_is_lost().await?;
                     let line = form.event(kind, item, &object.resource_version)?;
                     self.outlet.send_made(kind, line).await?;
                     any = true;

@@ -27,17 +27,30 @@ pub struct History {
     first: usize,
     /// Every entry after this revision is still here.
     since: u64,
+    began: Instant,
     bytes: usize,
     bytes_of_all: Arc<AtomicUsize>,
 }
 
 impl History {
     pub fn new(since: u64, bytes_of_all: Arc<AtomicUsize>) -> Self {
-        Self { entries: VecDeque::new(), first: 0, since, bytes: 0, bytes_of_all }
+        Self {
+            entries: VecDeque::new(),
+            first: 0,
+            since,
+            began: Instant::now(),
+            bytes: 0,
+            bytes_of_all,
+        }
     }
 
     pub fn since(&self) -> u64 {
         self.since
+    }
+
+    /// When the last entry came, or else the watch began.
+    pub fn last_news(&self) -> Instant {
+        self.entries.back().map_or(self.began, |(arrived, _)| *arrived)
     }
 
     pub fn push(&mut self, entry: Entry) {

@@ -6,6 +6,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, atomic::AtomicUsize},
+    time::Duration,
 };
 
 use tokio::sync::watch;
@@ -16,6 +17,10 @@ use super::{
     tap::{Entry, Tap, Topic},
 };
 use crate::status::Refusal;
+
+/// Bookmarks come every minute. A watch that is silent for longer may be dead, and clients who
+/// rejoin it in turn would keep it for ever.
+const LONGEST_SILENCE: Duration = Duration::from_secs(150);
 
 #[derive(Default)]
 pub struct Hub {
@@ -50,8 +55,10 @@ struct Published {
 }
 
 impl Hub {
-    pub fn has(&self, topic: &Topic) -> bool {
-        running(&self.lock(), topic).is_some()
+    /// `None` when nobody watches the topic.
+    pub async fn join(&self, topic: &Topic, revision: u64) -> Result<Option<Source>, Refusal> {
+        let Some(shared) = running(&self.lock(), topic) else { return Ok(None) };
+        Source::joining(shared, topic.clone(), revision).await.map(Some)
     }
 
     /// `revision` must be one that the cluster has reached.
@@ -141,7 +148,10 @@ impl Source {
 }
 
 fn running(all: &HashMap<[u8; 32], Weak<Shared>>, topic: &Topic) -> Option<Arc<Shared>> {
-    all.get(&topic.key)?.upgrade().filter(|shared| shared.published.has_changed().is_ok())
+    all.get(&topic.key)?.upgrade().filter(|shared| {
+        let has_ended = shared.published.has_changed().is_err();
+        !has_ended && shared.published.borrow().history.last_news().elapsed() < LONGEST_SILENCE
+    })
 }
 
 async fn publish(mut tap: Tap, published: watch::Sender<Published>) {

@@ -139,13 +139,14 @@ impl Watches {
         match held {
             Held::Listed(_) => self.hub.subscribe(topic, revision).await,
             Held::Unknown => Ok(Source::unopened(topic, revision)),
-            // Nobody could join a watch that waits for a made-up revision in the future.
-            _ if self.hub.has(&topic)
-                || revision <= revisions::of(&reader.empty_page("").await?)? =>
-            {
-                self.hub.subscribe(topic, revision).await
-            }
-            _ => Ok(Source::unopened(topic, revision)),
+            _ => match self.hub.join(&topic, revision).await? {
+                Some(source) => Ok(source),
+                // Nobody could join a watch that waits for a made-up revision in the future.
+                None if revision > revisions::of(&reader.empty_page("").await?)? => {
+                    Ok(Source::unopened(topic, revision))
+                }
+                None => self.hub.subscribe(topic, revision).await,
+            },
         }
     }
 }

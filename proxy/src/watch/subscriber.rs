@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use http::StatusCode;
 use tenantgate_filters::request::Verb;
 use tokio::time::{sleep, sleep_until};
 
@@ -20,6 +21,10 @@ use crate::{
     view::{LIST_MEMORY, Lens, Lookout, Reader},
     wire::event::EventType,
 };
+
+/// How often access is looked at while a list is being sent, and has just changed.
+const CHECK_INTERVAL: Duration = Duration::from_millis(200);
+const REVIEW_RETRY: Duration = Duration::from_secs(2);
 
 /// What a client holds when their watch starts.
 pub enum Held {
@@ -42,6 +47,13 @@ pub struct Subscriber {
     /// The client holds what this shows at `position`.
     pub(super) lens: Lens,
     pub(super) position: u64,
+    start: u64,
+    /// What a bookmark may say. With selectors, the revision of a hidden event would tell the
+    /// client that a neighbour has an object of that name or label.
+    disclosed: u64,
+    has_selectors: bool,
+    /// When the lens was last found to be right.
+    checked: Instant,
     /// The names that the client holds, where an edit can hide an object. Read when first needed.
     pub(super) names: Option<HashSet<String>>,
 }
@@ -54,7 +66,19 @@ impl Subscriber {
         lens: Lens,
         outlet: Outlet,
     ) -> Self {
-        Self { lookout, access, reader, outlet, lens, position: 0, names: None }
+        Self {
+            has_selectors: reader.has_selectors(),
+            lookout,
+            access,
+            reader,
+            outlet,
+            lens,
+            position: 0,
+            start: 0,
+            disclosed: 0,
+            checked: Instant::now(),
+            names: None,
+        }
     }
 
     pub async fn run(
@@ -78,8 +102,9 @@ impl Subscriber {
         let mut end = pin!(sleep(options.timeout.unwrap_or(Duration::MAX)));
         // The lens that was just made may rest on a review that had not settled.
         let mut review = pin!(sleep(SETTLING_TIME));
-        let mut sure_from = Instant::now();
-        self.position = source.start();
+        let mut sure_from = None;
+        self.start = source.start();
+        (self.position, self.disclosed) = (self.start, self.start);
         match held {
             Held::Nothing => {
                 self.send_all().await?;
@@ -93,7 +118,7 @@ impl Subscriber {
             }
             // No shorter than a list is remembered, so that a client who has moved on from a list
             // here cannot go back to the replica that remembers it.
-            Held::Presumed => sure_from += LIST_MEMORY.max(OLD_VIEWS_LAST),
+            Held::Presumed => sure_from = Some(Instant::now() + LIST_MEMORY.max(OLD_VIEWS_LAST)),
             Held::Unknown => return Err(access_changed()),
         }
         loop {
@@ -101,14 +126,14 @@ impl Subscriber {
                 // Access is looked at before more is sent, however busy the stream.
                 biased;
                 () = self.access.next_change() => {
-                    if self.access.changed() < sure_from {
+                    if sure_from.is_some_and(|sure_from| self.access.changed() < sure_from) {
                         return Err(access_changed());
                     }
                     let next = self.review().await?.min(review.deadline().into_std());
                     review.set(sleep_until(next.into()));
                 }
                 () = &mut review => review.set(sleep_until(self.review().await?.into())),
-                () = &mut end => return self.outlet.bookmark(self.position, false).await,
+                () = &mut end => return self.outlet.bookmark(self.disclosed, false).await,
                 batch = source.next() => {
                     let Some(batch) = batch? else { return Ok(()) };
                     for entry in batch {
@@ -122,10 +147,18 @@ impl Subscriber {
     /// Brings the lens and the client up to date, and says when to do so again.
     async fn review(&mut self) -> Result<Instant, Refusal> {
         let (changed, now) = (self.access.changed(), Instant::now());
-        let state = self.lookout.feed.current().await?;
-        let Reader { caller, resource, .. } = &*self.reader;
-        let outlook = self.lookout.outlook(caller, Verb::Watch, resource, &state).await?;
-        let lens = outlook.ok_or_else(access_changed)?.lens;
+        // With no news of a change, a review that fails is no reason to end the watch at once.
+        let is_routine = changed + SETTLING_TIME <= self.checked;
+        let lens = match self.current_lens().await {
+            Err(failure)
+                if failure.code() != StatusCode::GONE
+                    && is_routine
+                    && now < self.checked + 2 * ANSWER_LIFETIME =>
+            {
+                return Ok(Instant::now() + REVIEW_RETRY);
+            }
+            lens => lens?,
+        };
         if lens != self.lens {
             if now > changed + OLD_VIEWS_LAST {
                 self.access.report_change();
@@ -137,16 +170,34 @@ impl Subscriber {
         Ok(if now < settled { settled } else { now + ANSWER_LIFETIME })
     }
 
+    /// For the events of a list, which a slow reader can stretch out for as long as they like.
+    pub(super) async fn ensure_nothing_is_lost(&mut self) -> Result<(), Refusal> {
+        let is_doubtful = self.checked < self.access.changed() + SETTLING_TIME;
+        if is_doubtful && self.checked.elapsed() > CHECK_INTERVAL {
+            let lens = self.current_lens().await?;
+            return self.lens.is_within(&lens).then_some(()).ok_or_else(access_changed);
+        }
+        Ok(())
+    }
+
+    async fn current_lens(&mut self) -> Result<Lens, Refusal> {
+        let (asked, state) = (Instant::now(), self.lookout.feed.current().await?);
+        let Reader { caller, resource, .. } = &*self.reader;
+        let outlook = self.lookout.outlook(caller, Verb::Watch, resource, &state).await?;
+        self.checked = asked;
+        Ok(outlook.ok_or_else(access_changed)?.lens)
+    }
+
     async fn make_good(&mut self, before: &Lens) -> Result<(), Refusal> {
         if *before == self.lens {
             return Ok(());
         }
         // If the client resumes from the revision of their list, they hold more than it showed.
-        self.lookout.recent.add(&self.reader, &self.position.to_string(), &self.lens).await;
+        self.lookout.recent.add(&self.reader, &self.start.to_string(), &self.lens).await;
         self.names = None;
         if self.send_difference(before).await? {
             // Those events carry old versions, and a client resumes from the last that it saw.
-            self.outlet.bookmark(self.position, false).await?;
+            self.outlet.bookmark(self.disclosed, false).await?;
         }
         Ok(())
     }
@@ -165,6 +216,9 @@ impl Subscriber {
                 true => names.insert(name.clone()),
                 false => names.remove(name),
             };
+        }
+        if was_shown || is_shown || !self.has_selectors {
+            self.disclosed = entry.revision;
         }
         match (was_shown, is_shown) {
             (true, true) => self.outlet.relay(entry.kind, entry).await,

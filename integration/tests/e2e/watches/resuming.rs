@@ -93,20 +93,35 @@ fn grows_from_a_compacted_position(ours: &Tenant, admin: &Actor) {
     let request = admin.request("PATCH", &format!("{NAMESPACES}/late"));
     request.body(MERGE, adopted.to_string()).send().ok();
     expect(&mut accounts, "ADDED", "late/late");
+
+    // What the client holds can no longer be read, so it cannot be taken away by events.
+    let released = json!({"metadata": {"ownerReferences": null}});
+    let request = admin.request("PATCH", &format!("{NAMESPACES}/late"));
+    request.body(MERGE, released.to_string()).send().ok();
+    expect_gone(&mut accounts);
 }
 
 #[test]
-fn a_timeout_ends_a_watch_with_a_bookmark_past_the_events_of_others() {
+fn the_closing_bookmark_passes_the_events_of_others_but_gives_none_away() {
     let Pair { ours, next_door, .. } = Pair::new("timeout");
-    let path = format!("{CONFIG_MAPS}?{MADE}&watch=1&allowWatchBookmarks=true&timeoutSeconds=2");
-    wait_until("a neighbour's write falls within a watch", || {
-        let mut watch = watch(&ours.owner, &path);
-        let hidden = config_map(&next_door, &crate::tenancy::unique("hidden"));
+    let revision = |it: &Value| text(&it["metadata"]["resourceVersion"]).parse::<u64>().unwrap();
+    // The revisions of the last bookmark, and of a neighbour's write during the watch.
+    let ending = |selector: &str| {
+        let path = "/api/v1/podtemplates?watch=1&allowWatchBookmarks=true&timeoutSeconds=2";
+        let mut watch = watch(&ours.owner, &format!("{path}{selector}"));
+        let template = json!({"spec": {"containers": [{"name": "c", "image": "i"}]}});
+        let hidden = json!({"metadata": {"generateName": "hidden"}, "template": template});
+        let hidden = create(&in_namespace(&next_door, "podtemplates"), hidden);
         let events: Vec<Value> =
             watch.wait_for_end().iter().map(|it| it.parse().unwrap()).collect();
         assert!(events.iter().all(|event| event["type"] == "BOOKMARK"), "{events:?}");
-        let revision =
-            |it: &Value| text(&it["metadata"]["resourceVersion"]).parse::<u64>().unwrap();
-        revision(&events.last().unwrap()["object"]) >= revision(&hidden)
-    });
+        (revision(&events.last().unwrap()["object"]), revision(&hidden))
+    };
+    wait_until(
+        "the write falls within the watch",
+        || matches!(ending(""), (last, it) if last >= it),
+    );
+    // The API server's own bookmark, once a minute, may happen to be at the write.
+    let probe = format!("&fieldSelector=metadata.namespace={next_door}");
+    assert!((0..2).any(|_| matches!(ending(&probe), (last, it) if last != it)));
 }

@@ -77,5 +77,11 @@ fn a_stalled_reader_delays_no_other_and_loses_nothing_unknowingly() {
     });
     assert!(received(&mut stalled) < names.len());
     expect_gone(&mut stalled);
+
+    // These are also more than one upstream page may hold.
+    let mut sorted = names.clone();
+    sorted.sort();
+    let list = ours.owner.get(&format!("{CONFIG_MAPS}?{selector}&resourceVersion=0&limit=2"));
+    assert_eq!(keys(&list.json()), sorted);
     admin().request("DELETE", &in_namespace(&home, "configmaps")).send().ok();
 }
