@@ -60,8 +60,19 @@ impl Discovery {
         Ok(self.read(resource).await?.get(&resource.plural).cloned())
     }
 
-    /// A group's resources, each in the most preferred version that has it. For reviews, which
-    /// name no version.
+    /// In the most preferred version that has it. For reviews, which need name no version.
+    pub async fn find(&self, group: &str, plural: &str) -> kube::Result<Option<Described>> {
+        for version in self.versions(group).await? {
+            let (group, plural) = (group.into(), plural.into());
+            let resource = Resource { group, version, plural, ..Resource::default() };
+            if let Some(found) = self.describe(&resource).await? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A group's resources, each as [`Self::find`] would give it.
     pub async fn group(&self, name: &str) -> kube::Result<Resources> {
         let mut all = Resources::new();
         for version in self.versions(name).await?.into_iter().rev() {

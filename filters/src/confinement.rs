@@ -4,6 +4,7 @@ use crate::{
     index::Snapshot,
     request::{Resource, Verb},
     user::User,
+    view::{DEFINITIONS, Kind, View},
 };
 
 const CAPSULE: &str = "capsule.clastix.io";
@@ -54,6 +55,19 @@ impl Bar {
             _ => None,
         }
     }
+
+    /// What is refused to the user of this view, on every object of a cluster-scoped resource.
+    pub fn in_view(verb: Verb, resource: &Resource, view: &View) -> Option<Self> {
+        let sweeps = verb == Verb::DeleteCollection && is_walled(resource, view);
+        Self::of(verb, resource).or(sweeps.then_some(Self::Collection))
+    }
+}
+
+/// Whether the objects outside the view may be other tenants', so that no right in RBAC writes them.
+/// A CRD is nobody's, and comes into view only with a right on its kind.
+pub fn is_walled(Resource { group, plural, .. }: &Resource, view: &View) -> bool {
+    Kind::of(group, plural).is_some_and(|kind| kind != DEFINITIONS)
+        && !view.yields_to_rbac(group, plural)
 }
 
 pub fn is_read(verb: Verb) -> bool {

@@ -12,10 +12,12 @@ use crate::{
     call::Inbound,
     classify::Classify,
     confine::Confine,
+    granted::Granted,
     limits::{RateLimit, Receive, WatchLimit},
     middleware::layer,
     observe::Observe,
     revocation::Revocation,
+    self_review::SelfReviews,
     status::Refusal,
     upstream::Forward,
     view::Views,
@@ -36,6 +38,8 @@ pub struct Layers {
     pub allowed_paths: AllowedPaths,
     pub revocation: Revocation,
     pub confine: Confine,
+    pub self_reviews: SelfReviews,
+    pub granted: Granted,
     pub views: Views,
     pub watches: Watches,
     pub admission: Inline,
@@ -64,6 +68,9 @@ pub fn build(layers: Layers) -> Stack {
         .layer(layer(layers.revocation))
         // Before the views and admission, which may then trust a namespace in the path.
         .layer(layer(layers.confine))
+        .layer(layer(layers.self_reviews))
+        // Before admission, which would send these writes as the caller.
+        .layer(layer(layers.granted))
         .layer(layer(layers.views))
         .layer(layer(layers.watches))
         .layer(layer(layers.admission))

@@ -117,6 +117,11 @@ impl View {
         }
     }
 
+    /// The API groups, or `*`, in which GlobalProxySettings show them something.
+    pub fn selected_groups(&self) -> impl Iterator<Item = &str> {
+        self.selections.values().flat_map(|it| &it.groups).map(String::as_str)
+    }
+
     pub fn permit(&self) -> Permit {
         Permit(())
     }

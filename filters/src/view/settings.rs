@@ -31,7 +31,7 @@ pub(crate) struct GlobalGrant {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Selection {
-    groups: BTreeSet<String>,
+    pub groups: BTreeSet<String>,
     plurals: BTreeSet<String>,
     pub selector: Selector,
 }

@@ -12,9 +12,11 @@ use crate::{
     authz::Authorizer,
     classify::Classify,
     confine::Confine,
+    granted::Granted,
     limits::{RateLimit, Rates, Receive, WatchLimit},
     observe::{Audit, Metrics, Observe, Spool},
     revocation::{Checks, Revocation},
+    self_review::SelfReviews,
     stack::Layers,
     upstream::{Forward, Upstream},
     view::{Lookout, Views},
@@ -43,7 +45,7 @@ pub fn layers(
         flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, skip_review)?;
     let discovery = Arc::new(Discovery::new(client.clone()));
     let confine = Confine {
-        client,
+        client: client.clone(),
         feed: feed.clone(),
         discovery: discovery.clone(),
         authorizer: authorizer.clone(),
@@ -63,6 +65,20 @@ pub fn layers(
         metrics: metrics.clone(),
         period: flags.authn.watch_recheck_period,
     });
+    let admission = Inline {
+        judge,
+        discovery: discovery.clone(),
+        feed: feed.clone(),
+        authorizer: authorizer.clone(),
+        upstream: upstream.clone(),
+    };
+    let granted = Granted {
+        client,
+        lookout: lookout.clone(),
+        authorizer: authorizer.clone(),
+        upstream: upstream.clone(),
+        admission: admission.clone(),
+    };
     Ok(Layers {
         observe: Observe {
             metrics: metrics.clone(),
@@ -80,16 +96,18 @@ pub fn layers(
             forward: Forward(upstream.clone()),
         },
         revocation,
-        confine,
+        confine: confine.clone(),
+        self_reviews: SelfReviews {
+            discovery,
+            authorizer,
+            lookout: lookout.clone(),
+            confine,
+            granted: granted.clone(),
+        },
+        granted,
         views: Views(lookout.clone()),
         watches: Watches::new(lookout),
-        admission: Inline {
-            judge,
-            discovery,
-            feed: feed.clone(),
-            authorizer,
-            upstream: upstream.clone(),
-        },
+        admission,
         forward: Forward(upstream),
     })
 }

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use serde_json::json;
 use tenantgate_controller::{discovery::Scope, feed::State, objects};
 use tenantgate_filters::{
-    confinement::{Bar, is_read, owns_tenant},
+    confinement::{Bar, is_read, is_walled, owns_tenant},
+    granted::with_item,
     labels,
     request::{Resource, Verb},
+    view::{Kind, VOLUMES, View},
 };
 
 use super::{Confine, review};
@@ -62,18 +65,25 @@ impl Confine {
         {
             return Ok(Some(Bar::NoNamespace));
         }
-        let Some(name) = &resource.name else { return Ok(None) };
-        // A missing object is barred too: it could be another tenant's by the time of the write.
+        let Some(kind) = Kind::of(&resource.group, &resource.plural) else { return Ok(None) };
+        let view = View::of(caller.user(), &state.snapshot);
+        let Some(name) = resource.name.as_ref().filter(|_| is_walled(resource, &view)) else {
+            return Ok(Bar::in_view(verb, resource, &view));
+        };
+        // Seeing these is not enough, for members and GlobalProxySettings see them too.
         let owns = |tenant: &str| owns_tenant(caller.user(), tenant, &state.snapshot);
         if resource.is_tenants() {
             return Ok((!owns(name)).then_some(Bar::ForeignTenant));
         }
-        if resource.group.is_empty() && resource.plural == "persistentvolumes" {
-            let volume = objects::get(&self.client, &resource.object_path()).await?;
-            let tenant =
-                volume.as_ref().and_then(|it| it["metadata"]["labels"][labels::TENANT].as_str());
+        // A missing object is judged by its name alone: it could be another tenant's by the time
+        // of the write.
+        let object = objects::get(&self.client, &resource.object_path()).await?;
+        let object = object.unwrap_or_else(|| json!({"metadata": {"name": name}}));
+        if kind == VOLUMES {
+            let tenant = object["metadata"]["labels"][labels::TENANT].as_str();
             return Ok((!tenant.is_some_and(owns)).then_some(Bar::ForeignVolume));
         }
-        Ok(None)
+        let sight = view.sight(kind.group, kind.plural).unwrap_or_default();
+        Ok((!with_item(&object, |item| sight.shows(item))).then_some(Bar::Hidden))
     }
 }

@@ -1,7 +1,7 @@
 //! The API server's answer to a review, opened so that it can be judged or amended.
 //!
-//! A review stores nothing, and its answer repeats the question. So the request goes on unread in
-//! any encoding, and the question is taken from the answer, just as the API server understood it.
+//! A review stores nothing, and the answer to an access review repeats the question. So the request
+//! goes on unread in any encoding, and the question is taken as the API server understood it.
 
 use http::{
     header::{ACCEPT, ACCEPT_ENCODING, CONTENT_LENGTH},

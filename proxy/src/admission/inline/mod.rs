@@ -2,6 +2,7 @@
 
 mod access;
 mod delete;
+mod granted;
 mod namespace;
 mod node_ports;
 mod request;
@@ -18,7 +19,7 @@ use tenantgate_filters::{
     admit::{Inspection, Lookups, Operation, Target},
     index::NamespaceFacts,
     request::{RequestInfo, Resource, Verb},
-    view::Standing,
+    view::{Standing, View},
 };
 
 use super::judge::{Case, Judge};
@@ -51,6 +52,8 @@ struct Intercepted {
     state: Arc<State>,
     /// For each operation that the request can turn out to be.
     inspections: Vec<(Operation, Inspection)>,
+    /// The view whose `proxySettings` may let us make the write with our own rights.
+    grant: Option<View>,
 }
 
 impl Middleware for Inline {
@@ -67,7 +70,7 @@ impl Middleware for Inline {
             _ => return next.run(call).await,
         };
         // Boxed, so that reads do not pay for these futures.
-        let Some(write) = Box::pin(self.intercept(&call, operations)).await? else {
+        let Some(write) = Box::pin(self.intercept(&call, operations, None)).await? else {
             return next.run(call).await;
         };
         if operations == [Operation::Delete] {
@@ -85,6 +88,7 @@ impl Inline {
         &self,
         call: &Call,
         operations: &[Operation],
+        grant: Option<View>,
     ) -> Result<Option<Intercepted>, Refusal> {
         let (Some(resource), state) = (&call.info.resource, &call.state) else { return Ok(None) };
         let mut namespace = None;
@@ -105,11 +109,14 @@ impl Inline {
             let mut found = self.judge.inspections(&target, namespace.as_deref(), state);
             let (write, settings) =
                 ((call.caller.user(), operation, resource), state.snapshot.settings());
-            found.retain(|it| !state.webhooks.covers(it, write, namespace.as_deref(), settings));
+            found.retain(|it| {
+                grant.is_some() || !state.webhooks.covers(it, write, namespace.as_deref(), settings)
+            });
             inspections.extend(found.into_iter().map(|inspection| (operation, inspection)));
         }
         // A namespace write needs us even when the webhook judges it: see `namespace`.
         if inspections.is_empty()
+            && grant.is_none()
             && !(resource.is_namespaces() && operations != [Operation::Delete])
         {
             return Ok(None);
@@ -123,6 +130,7 @@ impl Inline {
             namespace,
             state: state.clone(),
             inspections,
+            grant,
         }))
     }
 

@@ -65,7 +65,8 @@ impl Attempt<'_> {
 
     /// A lent right must never go with a write that a hook's settings exempt from the guards.
     pub(super) fn sender_of(&self, object: Option<&Value>) -> Sender<'_> {
-        match self.door.judge.with_engine(&self.case, |engine| engine.exempts(&Namespaces, object))
+        match self.write.resource.is_namespaces()
+            && self.door.judge.with_engine(&self.case, |engine| engine.exempts(&Namespaces, object))
         {
             true => Sender::Caller(&self.write.caller),
             false => self.sender,

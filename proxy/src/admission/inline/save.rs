@@ -111,9 +111,10 @@ impl Inline {
             case,
             content,
         };
-        match write.resource.is_namespaces() {
-            true => attempt.run_for_namespace().await,
-            false => attempt.run().await,
+        match &write.grant {
+            Some(view) => attempt.run_granted(view).await,
+            None if write.resource.is_namespaces() => attempt.run_for_namespace().await,
+            None => attempt.run().await,
         }
     }
 }
@@ -134,6 +135,9 @@ impl Attempt<'_> {
     /// What the request is owed. A verdict for the operation that it is not counts too, since only
     /// a pin keeps it from becoming that operation.
     fn effort(&self) -> Effort {
+        if self.write.grant.is_some() {
+            return Effort::Verdict;
+        }
         let unlabelled = self
             .write
             .inspections
@@ -145,7 +149,7 @@ impl Attempt<'_> {
     }
 
     fn is_lent(&self) -> bool {
-        matches!(self.sender, Sender::NamespaceWriter(_))
+        !matches!(self.sender, Sender::Caller(_))
     }
 
     fn is_apply_to_existing(&self) -> bool {
@@ -159,7 +163,7 @@ impl Attempt<'_> {
         Ok(Some((self.door.judge.validate(&mut self.case, Some(&object)).await?, object)))
     }
 
-    async fn judge_stored_result(&mut self) -> Result<(Findings, Value), Stop> {
+    pub(super) async fn judge_stored_result(&mut self) -> Result<(Findings, Value), Stop> {
         let (mutated, result) = match self.sent().filter(|_| !self.is_apply_to_existing()) {
             Some(sent) => (self.mutate(&sent).await?.1, self.trial().await?),
             None => {
