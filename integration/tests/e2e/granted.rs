@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tenantgate_integration::{Actor, ControlPlane, Gate, TENANT_GROUP, wait_until};
 
 use crate::{
-    confinement::attempt,
+    confinement::{VOLUMES, attempt},
     self_reviews::{assert_agreement, listed},
     shared,
     tenancy::{Tenant, unique},
@@ -41,8 +41,8 @@ fn admin() -> &'static Actor {
 /// A tenant with a node, its Lease and a StorageClass, all of the tenant's name.
 fn tenant(operations: &[&str]) -> Tenant {
     let ((cluster, gate), name) = (cluster(), unique("pool"));
-    let settings =
-        ["Nodes", "StorageClasses"].map(|kind| json!({"kind": kind, "operations": operations}));
+    let settings = ["Nodes", "StorageClasses", "PersistentVolumes"]
+        .map(|kind| json!({"kind": kind, "operations": operations}));
     let owner = cluster.certificate(&name, &[TENANT_GROUP]);
     let spec = json!({"nodeSelector": {"pool": name}, "storageClasses": {"allowed": [name]}});
     let builder = Tenant::builder("").named(&name).spec(spec).owner(&name, &owner);
@@ -147,6 +147,34 @@ fn an_update_obeys_node_metadata_and_can_neither_move_nor_delete_the_node() {
         assert!(reply.status == 403 && reply.text().contains(cause), "{reply}");
     }
     assert_eq!(stored(NODES, &ours)["metadata"]["labels"], json!({"pool": ours.name}));
+}
+
+#[test]
+fn a_volume_can_be_freed_but_not_given_to_a_neighbour() {
+    let (ours, neighbour) = (tenant(&["Update", "Delete"]), tenant(&["List"]));
+    let claim = |tenant: &Tenant| json!({"spec": {"claimRef": {"namespace": tenant.namespace("a"), "name": "data"}}});
+    let label = |tenant: &Tenant| json!({"capsule.clastix.io/tenant": tenant.name});
+    let volume = json!({"metadata": {"name": ours.name, "labels": label(&ours)}, "spec": {
+        "accessModes": ["ReadWriteOnce"], "capacity": {"storage": "1Gi"},
+        "csi": {"driver": "disks.example", "volumeHandle": ours.name},
+    }});
+    admin().request("POST", VOLUMES).json(&volume).send().ok();
+    let table = [
+        (claim(&ours), 200),
+        (json!({"spec": {"claimRef": null}}), 200),
+        (claim(&neighbour), 403),
+        (json!({"metadata": {"labels": label(&neighbour)}}), 403),
+    ];
+    let path = format!("{VOLUMES}/{}", ours.name);
+    for (patch, status) in table {
+        ours.owner
+            .request("PATCH", &path)
+            .body(MERGE, patch.to_string())
+            .send()
+            .expect_status(status);
+    }
+    ours.owner.kubectl(["delete", "persistentvolume", &ours.name]).ok();
+    admin().get(&path).expect_status(404);
 }
 
 /// Each patch copies the pool that it finds, so a write that slipped through leaves its trace.
