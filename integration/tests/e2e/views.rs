@@ -8,6 +8,7 @@ mod lists;
 mod metrics;
 mod paging;
 mod paths;
+mod random_pages;
 mod rows;
 mod settings;
 mod standing;
