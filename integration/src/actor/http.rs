@@ -1,5 +1,7 @@
 //! Sends HTTP/1.1 requests as an actor, exactly as they were written.
 
+use std::io::Read;
+
 use anyhow::{Context, Result};
 use serde_json::Value;
 use ureq::http::Response;
@@ -69,6 +71,12 @@ impl Request<'_> {
             Ok(lines) => lines,
             Err(error) => panic!("{error:#}"),
         }
+    }
+
+    /// The status and the body as it comes, for a client that expects its connection to break.
+    pub fn try_stream(self) -> Result<(u16, impl Read + use<>)> {
+        let response = self.call()?;
+        Ok((response.status().as_u16(), response.into_body().into_reader()))
     }
 
     /// For a watch that may be refused.

@@ -14,6 +14,7 @@ mod flags;
 mod forwarding;
 mod furnishing;
 mod granted;
+mod informers;
 mod inline;
 mod launcher;
 mod lifecycle;

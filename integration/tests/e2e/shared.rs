@@ -16,6 +16,9 @@ use tenantgate_integration::{
 /// A token user whose group is the one that the gate lends to admitted namespace writes.
 pub const WRITERS_CLAIMANT: &str = "writers-claimant";
 
+/// What a [`Gate`] runs.
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandbox");
+
 pub fn control_plane() -> &'static ControlPlane {
     static SHARED: LazyLock<Result<ControlPlane>> = LazyLock::new(|| {
         let users = (0..TOKEN_USERS).map(token_user_name);
@@ -76,7 +79,6 @@ pub fn token_user() -> (String, Credential) {
     (name, token)
 }
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_sandbox");
 const TOKEN_USERS: usize = 1000;
 const BETA_DEVICE_APIS: &str =
     "--runtime-config=resource.k8s.io/v1beta1=true,resource.k8s.io/v1beta2=true";
