@@ -80,7 +80,9 @@ async fn produce(
         }
     }
     // Each page of several may have been served by another replica, or under another view.
-    if let Some(served) = served.filter(|_| start.is_none() && next.is_none()) {
+    // At a past revision, the user's other clients may hold what an earlier view showed.
+    let is_whole_and_new = start.is_none() && next.is_none() && wanted.is_empty();
+    if let Some(served) = served.filter(|_| is_whole_and_new) {
         recent.note(&reader, &revision, served).await;
     }
     merge.output.send(merge.writer.finish(&revision, next.as_ref())).await

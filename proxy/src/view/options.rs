@@ -39,7 +39,8 @@ impl ListOptions {
                 return Err(Refusal::invalid("resourceVersionMatch needs a resourceVersion"));
             }
             (None, Some(revision), Some("Exact")) => revision,
-            (None, Some(revision), None) if revision != "0" && limit.is_some() => revision,
+            // The API server reads a version with a limit as exact. That is how an informer that
+            // pages lists again, and it would get the very revision that its watch was refused at.
             (None, _, None | Some("NotOlderThan")) => "",
             (None, _, Some(other)) => {
                 let cause = format!("resourceVersionMatch is {other:?}, not Exact or NotOlderThan");

@@ -70,6 +70,8 @@ fn pages_are_one_snapshot_even_on_another_replica() {
     let revision = first["metadata"]["resourceVersion"].as_str().unwrap();
     let exact = format!("{path}&resourceVersion={revision}&resourceVersionMatch=Exact");
     assert_eq!(keys(&elsewhere.get(&exact).json())[1..], rest);
+    let relisted = elsewhere.get(&format!("{path}&resourceVersion={revision}&limit=9")).json();
+    assert!(keys(&relisted).contains(&format!("{home}/late")), "{relisted}");
     elsewhere.get(&format!("{path}&continue={token}&resourceVersion=5")).expect_status(400);
     elsewhere.get(&format!("{exact}&continue={token}")).expect_status(422);
 }
