@@ -14,6 +14,7 @@ mod ledger;
 mod metadata;
 mod owner;
 mod proxy_settings;
+mod replication;
 mod rule;
 mod rule_status;
 mod schema;
@@ -28,6 +29,7 @@ pub use ledger::*;
 pub use metadata::*;
 pub use owner::*;
 pub use proxy_settings::*;
+pub use replication::*;
 pub use rule::*;
 pub use rule_status::*;
 pub use selector::{Selector, SelectorError};
@@ -39,10 +41,12 @@ pub fn crds() -> Vec<CustomResourceDefinition> {
     vec![
         CapsuleConfiguration::crd(),
         GlobalProxySettings::crd(),
+        GlobalTenantResource::crd(),
         ProxySetting::crd(),
         QuantityLedger::crd(),
         RuleStatus::crd(),
         Tenant::crd(),
         TenantOwner::crd(),
+        TenantResource::crd(),
     ]
 }

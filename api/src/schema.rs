@@ -7,6 +7,11 @@ pub(crate) fn free_form(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "x-kubernetes-preserve-unknown-fields": true })
 }
 
+/// Any JSON object, stored as given.
+pub(crate) fn any_object(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true })
+}
+
 /// Bounds every integer below `schema` to 32 bits. For embedded Kubernetes types that hold `i32`:
 /// one stored number that overflows would make the whole list of objects unreadable.
 pub(crate) fn narrow_integers(schema: &mut Schema) {

@@ -11,6 +11,10 @@ pub const ROLE_BINDING: &str = "capsule.clastix.io/role-binding";
 /// Marks an object that we keep, with the value [`CONTROLLER`].
 pub const MANAGED_BY: &str = "projectcapsule.dev/managed-by";
 pub const CONTROLLER: &str = "controller";
+/// The value of [`MANAGED_BY`] and [`CREATED_BY`] on what a replication keeps.
+pub const REPLICATION: &str = "resources";
+/// Tells an object that a replication created from one that it adopted.
+pub const CREATED_BY: &str = "projectcapsule.dev/created-by";
 /// With the value `true`, freezes a namespace for tenant users.
 pub const CORDONED: &str = "projectcapsule.dev/cordoned";
 /// Repeats an object's name, so that a label selector can pick it.
