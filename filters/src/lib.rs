@@ -11,12 +11,14 @@ pub mod labels;
 pub mod life;
 pub mod mutate;
 pub mod quota;
+pub mod reading;
 pub mod request;
 pub mod review;
 pub mod rules;
 pub mod template;
 pub mod user;
 pub mod view;
+pub mod yaml;
 
 #[cfg(test)]
 mod fixtures;

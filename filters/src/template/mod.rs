@@ -36,6 +36,8 @@ pub struct Template {
 pub enum MissingKey {
     /// No value, and so do its fields.
     Invalid,
+    /// As `Invalid`, but no value and nil print as nothing.
+    Blank,
     /// Nil, whose fields are errors.
     Zero,
     Error,

@@ -122,6 +122,7 @@ impl Run<'_> {
     fn action(&mut self, offset: usize, pipeline: &Pipeline, dot: &Value) -> Result<Flow, Fault> {
         let text = match self.pipeline(pipeline, dot)? {
             _ if !pipeline.targets.is_empty() => return Ok(Flow::Next),
+            Value::Missing if self.missing == MissingKey::Blank => return Ok(Flow::Next),
             Value::Missing => "<no value>".into(),
             value => self.heap.show(&value).map_err(at(offset))?,
         };
@@ -207,6 +208,7 @@ impl Run<'_> {
         let found = match value {
             Value::Dict(dict) => dict.borrow().get(name).cloned(),
             Value::Missing => None,
+            Value::Nil if self.missing == MissingKey::Blank => None,
             Value::Nil => return Err(format!("cannot read {} of nil", excerpt(name))),
             other => return Err(format!("cannot read {} of {}", excerpt(name), other.kind())),
         };

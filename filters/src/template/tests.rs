@@ -87,6 +87,12 @@ fn library_functions_take_both_spellings_and_orders() {
 }
 
 #[test]
+fn a_blank_mode_prints_nothing_for_what_is_missing() {
+    let source = "[{{.absent}}{{.absent.deeper}}{{.null}}{{.null.deeper}}{{index .tags `x`}}] {{.a.b | default 1}} <no value>";
+    assert_eq!(render(source, MissingKey::Blank).as_deref(), Ok("[] 1 <no value>"));
+}
+
+#[test]
 fn no_two_functions_share_a_name() {
     let mut seen = std::collections::BTreeSet::new();
     functions::spellings().for_each(|(name, _)| assert!(seen.insert(name), "{name}"));
@@ -140,7 +146,7 @@ fn limits_hold_within_a_default_stack() {
             ("{{$d := dict}}{{set $d `d` $d}}".into(), "more than 64 deep"),
             ("{{$d := dict}}{{merge (set $d `d` $d) $d}}".into(), "more than 64 deep"),
             (
-                "{{fromYaml (printf \"- &a %s\\n%s\" (repeat 9999 `a`) (repeat 200 \"- *a\\n\"))}}"
+                "{{fromYaml (printf \"- &a %s\\n%s\" (repeat 9999 `a`) (repeat 700 \"- *a\\n\"))}}"
                     .into(),
                 "fromYaml",
             ),

@@ -4,9 +4,9 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value as Json;
 
 use super::{Function, Heap, Outcome, function, printing::escape};
-use crate::template::{
-    MAX_OUTPUT,
-    value::Value::{self, Text},
+use crate::{
+    template::value::Value::{self, Text},
+    yaml,
 };
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -43,11 +43,7 @@ fn to_yaml(json: &Json, heap: &mut Heap) -> Outcome {
 
 fn from_yaml(text: &str, heap: &mut Heap) -> Outcome {
     heap.steps.spend(20 + text.len())?;
-    // Aliases multiply a document, so what they expand to is limited too.
-    let budget = serde_saphyr::budget! { max_depth: 16, max_nodes: 50_000, max_total_scalar_bytes: MAX_OUTPUT };
-    let options =
-        serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false };
-    let json: Json =
-        serde_saphyr::from_str_with_options(text, options).map_err(|error| error.to_string())?;
-    heap.import(&json, 0)
+    let (documents, cost) = yaml::documents_with_cost(text)?;
+    heap.steps.spend(cost)?;
+    heap.import(documents.first().unwrap_or(&Json::Null), 0)
 }

@@ -4,25 +4,24 @@
 //! that the API server cannot read it differently from us.
 
 mod difference;
-mod document;
-mod fault;
-mod json;
 mod patch;
 mod protobuf;
-mod reading;
 mod schema;
 pub mod shape;
 #[cfg(test)]
 mod tests;
 mod whole;
-mod yaml;
 
 use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, StatusCode, header::CONTENT_TYPE};
 use serde_json::Value;
+pub use tenantgate_filters::reading::Document;
+use tenantgate_filters::{
+    reading::{self, Fault, Reading, json},
+    yaml,
+};
 
-pub use self::document::Document;
-use self::{fault::Fault, protobuf::Envelope, reading::Reading};
+use self::protobuf::Envelope;
 use crate::status::Refusal;
 
 const JSON: &str = "application/json";

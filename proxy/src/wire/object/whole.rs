@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{
+    Fault,
     difference::{Change, changes, origins},
-    fault::Fault,
     schema::{Message, Shape, Type},
 };
 

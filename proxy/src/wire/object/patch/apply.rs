@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use crate::wire::object::{
+    Fault,
     difference::{Change, Object, changes, items, members},
-    fault::Fault,
     schema::{Field, Message},
 };
 

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::wire::object::{
+    Fault,
     difference::{Change, Object, changes, members},
-    fault::Fault,
     whole,
 };
 

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::merge;
 use crate::wire::object::{
+    Fault,
     difference::{Change, Object, changes, items, members},
-    fault::Fault,
     schema::{Field, Message, Shape},
 };
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 use prost::encoding::{WireType, decode_key, decode_varint, encode_key, encode_varint};
 
-use crate::wire::object::{fault::Fault, reading::Reading};
+use crate::wire::object::{Fault, reading::Reading};
 
 #[derive(Default)]
 pub struct Entries(BTreeMap<u32, Vec<Raw>>);

@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use self::entry::Entries;
 use super::{
+    Fault,
     difference::{changes, members},
-    fault::Fault,
     reading::Reading,
     schema::Message,
 };

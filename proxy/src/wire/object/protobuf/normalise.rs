@@ -7,7 +7,7 @@ use prost::encoding::decode_varint;
 
 use super::entry::{Entries, Raw};
 use crate::wire::object::{
-    fault::Fault,
+    Fault,
     reading::Reading,
     schema::{Field, Message, Shape, Type},
 };

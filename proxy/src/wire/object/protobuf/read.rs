@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::entry::{Entries, Raw};
 use crate::wire::object::{
+    Fault,
     difference::Object,
-    fault::Fault,
     json,
     reading::Reading,
     schema::{Field, Message, Shape, Type},

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::entry::{Entries, Raw};
 use crate::wire::object::{
+    Fault,
     difference::{Change, changes, items, members, origins},
-    fault::Fault,
     schema::{Field, Message, Shape, Type},
 };
 

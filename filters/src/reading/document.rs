@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::{Value, value::RawValue};
 
-use super::{fault::Fault, json, reading::Reading, yaml};
+use super::{Fault, Reading, json};
+use crate::yaml;
 
 pub struct Document {
     pub content: Value,

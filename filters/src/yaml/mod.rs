@@ -1,20 +1,35 @@
 //! Reads YAML as Kubernetes does, and writes JSON that its YAML reader cannot mistake.
 
 mod scalar;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::{
-    Document,
-    fault::Fault,
-    reading::{Reading, Step},
-};
+use crate::reading::{Document, Fault, Reading, Step};
 
 /// How much text anchors and aliases may copy: twice the API server's largest body.
 const MAX_COPIED_BYTES: usize = 6 << 20;
+
+/// Every document that is not empty or null. The limits hold for all of them together.
+pub fn documents(text: &str) -> Result<Vec<Value>, String> {
+    documents_with_cost(text).map(|(documents, _)| documents)
+}
+
+/// Also gives the work done, in values and hundreds of bytes, which aliases can make far more
+/// than the text or the result shows.
+pub(crate) fn documents_with_cost(text: &str) -> Result<(Vec<Value>, usize), String> {
+    let (mut documents, mut reading) = (Vec::new(), Reading::default());
+    let mut reader = Reader::new(text.strip_prefix('\u{feff}').unwrap_or(text), &mut reading);
+    while let Some(start) = reader.next().map_err(|fault| fault.to_string())? {
+        let document = reader.document(start).map_err(|fault| fault.to_string())?;
+        documents.extend(Some(document).filter(|it| !it.is_null()));
+    }
+    Ok((documents, reader.reading.values() + reader.copied_bytes / 100))
+}
 
 /// Only the first document counts.
 pub fn read(text: &[u8], reading: &mut Reading) -> Result<Value, Fault> {
@@ -30,10 +45,7 @@ pub fn read_all(text: &str) -> Result<Vec<Document>, Fault> {
     let mut reader = Reader::new(text, &mut reading);
     while let Some(start) = reader.next()? {
         reader.reading.lines = Some([(String::new(), reader.line)].into());
-        let content = reader.node(start).map_err(|fault| match fault.to_string() {
-            located if located.contains(" line ") => fault,
-            cause => Fault::new(format!("{cause}, at line {}", reader.line)),
-        })?;
+        let content = reader.document(start)?;
         let mut reading = std::mem::take(reader.reading);
         let lines = reading.lines.take().unwrap_or_default();
         documents.push(Document { content, lines, duplicates: reading.into_duplicates() });
@@ -94,6 +106,14 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// A whole document, or a fault with its line.
+    fn document(&mut self, start: Event) -> Result<Value, Fault> {
+        self.node(start).map_err(|fault| match fault.to_string() {
+            located if located.contains(" line ") => fault,
+            cause => Fault::new(format!("{cause}, at line {}", self.line)),
+        })
     }
 
     fn node(&mut self, start: Event) -> Result<Value, Fault> {

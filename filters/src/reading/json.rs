@@ -5,10 +5,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::{
-    fault::Fault,
-    reading::{Reading, Step},
-};
+use super::{Fault, Reading, Step};
 
 pub fn read(text: &[u8], reading: &mut Reading) -> Result<Value, Fault> {
     let mut source = serde_json::Deserializer::from_slice(text);

@@ -1,10 +1,14 @@
 //! What every reader keeps count of: its place, its limits and the keys that it met twice.
 
+mod document;
+mod fault;
+pub mod json;
+
 use std::{collections::HashMap, fmt::Write};
 
 use serde_json::{Map, Value};
 
-use super::fault::Fault;
+pub use self::{document::Document, fault::Fault};
 
 /// Below serde_json's own limit, so that whatever we accept we can read again in a reply.
 pub const MAX_DEPTH: usize = 120;
@@ -40,6 +44,11 @@ impl Reading {
             true => Err(Fault::new(format!("it holds more than {MAX_VALUES} values"))),
             false => Ok(()),
         }
+    }
+
+    /// How many values were read or copied, whether or not they were kept.
+    pub fn values(&self) -> usize {
+        self.values
     }
 
     /// Fails unless `levels` more maps or lists fit at the current place.

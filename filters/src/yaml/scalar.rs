@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 use serde_saphyr::granit_parser::{ScalarStyle, Tag};
 
-use crate::wire::object::fault::Fault;
+use crate::reading::Fault;
 
 pub fn resolve(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Value, Fault> {
     let name = tag.and_then(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:"));
