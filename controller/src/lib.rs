@@ -3,12 +3,14 @@
 pub mod discovery;
 pub mod events;
 pub mod feed;
+pub mod impersonation;
 pub mod install;
 pub mod leader;
 pub mod ledger;
 pub mod objects;
 pub mod reconcile;
 pub mod secrets;
+pub mod signing_key;
 
 mod raw;
 

@@ -8,6 +8,8 @@ use tenantgate_api::SubjectKind;
 /// The group that may write namespaces. It is added to a write once admission has passed it, and
 /// removed from every identity that arrives with it.
 pub const NAMESPACE_WRITERS: &str = "system:tenantgate:namespace-writers";
+/// The group that a replication acts with. It holds no right, and only passes the guard on copies.
+pub const REPLICATORS: &str = "system:tenantgate:replicators";
 pub const AUTHENTICATED: &str = "system:authenticated";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

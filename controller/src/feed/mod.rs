@@ -14,6 +14,7 @@ use imbl::OrdMap;
 use kube::{Client, core::ObjectMeta};
 use serde_json::value::RawValue;
 use tenantgate_filters::{
+    authorship::SigningKey,
     index::{NamespaceFacts, Snapshot},
     request::{Query, Resource},
 };
@@ -128,6 +129,10 @@ impl Feed {
             // It is no fault that nobody listens.
             let _ = self.every_state.send(published.clone());
         });
+    }
+
+    pub(crate) fn set_signing_key(&self, key: SigningKey) {
+        self.publish(|state| state.snapshot.set_signing_key(key));
     }
 
     pub(crate) fn update_webhooks(&self, change: impl FnOnce(&mut Webhooks)) {

@@ -13,6 +13,7 @@ pub mod metadata;
 pub mod namespace;
 pub mod promotion;
 mod protection;
+mod replication;
 pub mod services;
 pub mod unenforced;
 pub mod validation;
@@ -54,5 +55,6 @@ pub static FAMILIES: &[&dyn Family] = &[
     &devices::DeviceRules,
     &volumes::Volumes,
     &workloads::Workloads,
+    &replication::Authors,
     &forecast::Forecast,
 ];

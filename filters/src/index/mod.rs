@@ -35,7 +35,7 @@ pub use settings::{DEFAULT_USER_GROUP, Settings};
 pub use tenant::{TenantFacts, TenantRef};
 use tenantgate_api::{CapsuleConfiguration, TenantOwner};
 
-use crate::{bindings::Granted, user::User};
+use crate::{authorship::SigningKey, bindings::Granted, user::User};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -62,6 +62,7 @@ pub struct Snapshot {
     /// `None` while the reflector is off.
     reflection: Option<reflection::Reflection>,
     proxy_settings: proxy_settings::ProxySettings,
+    signing_key: Option<Arc<SigningKey>>,
 }
 
 /// Names of objects, by the user or group that they mention.
@@ -79,6 +80,11 @@ impl Snapshot {
     /// `None` once it is deleted, although its settings stay in force.
     pub fn configuration(&self) -> Option<&CapsuleConfiguration> {
         self.configuration.as_deref()
+    }
+
+    /// A replica has one before it serves.
+    pub fn signing_key(&self) -> Option<&SigningKey> {
+        self.signing_key.as_deref()
     }
 
     pub fn tenant_owner(&self, name: &str) -> Option<&TenantOwner> {

@@ -8,7 +8,7 @@ use k8s_openapi::{api::rbac::v1::PolicyRule, apimachinery::pkg::apis::meta::v1::
 use tenantgate_api::{CapsuleConfiguration, Tenant, TenantOwner};
 
 use super::{BindingFacts, ByPrincipal, NamespaceFacts, Settings, Snapshot, TenantFacts};
-use crate::user::Principal;
+use crate::{authorship::SigningKey, user::Principal};
 
 impl Snapshot {
     /// The settings of one that is removed stay in force.
@@ -24,6 +24,10 @@ impl Snapshot {
         if !old.makes_the_same_owners(&self.settings) {
             self.tenants.clone().keys().for_each(|name| self.refresh_tenant(name, None));
         }
+    }
+
+    pub fn set_signing_key(&mut self, key: SigningKey) {
+        self.signing_key = Some(Arc::new(key));
     }
 
     pub fn set_tenant(&mut self, name: &str, tenant: Option<Arc<Tenant>>) {

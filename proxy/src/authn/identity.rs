@@ -8,7 +8,7 @@ use std::{
 
 use aws_lc_rs::digest::{Context, SHA256};
 use http::{HeaderMap, HeaderValue};
-use tenantgate_filters::user::{AUTHENTICATED, NAMESPACE_WRITERS, User};
+use tenantgate_filters::user::{AUTHENTICATED, NAMESPACE_WRITERS, REPLICATORS, User};
 
 use super::{PresentedChain, bearer::Bearer, failures::Source};
 use crate::{status::Refusal, wire::impersonation};
@@ -39,13 +39,15 @@ pub(super) enum Proof {
     Token(Bearer, Source),
     Oidc(Bearer, Source),
     Xfcc(Arc<PresentedChain>),
+    /// The request is our own, and came over no connection.
+    Replication,
 }
 
 /// A user, with what is worth working out once for all their requests.
 pub struct Identity {
     user: User,
     digest: [u8; 32],
-    claimed_writers_group: bool,
+    claimed_our_group: bool,
     headers: OnceLock<Result<HeaderMap, Refusal>>,
 }
 
@@ -57,9 +59,15 @@ impl Caller {
     /// A caller whose token the API server has vouched for.
     pub(super) fn reviewed(identity: Arc<Identity>, bearer: &Bearer, source: Source) -> Self {
         // A forwarded token would bring back the group that was stripped.
-        let token = Some(bearer.header()).filter(|_| !identity.claimed_writers_group);
+        let token = Some(bearer.header()).filter(|_| !identity.claimed_our_group);
         let proof = Proof::Token(bearer.clone(), source);
         Self { identity, token, proof, expires: None, assumed: None }
+    }
+
+    /// The user whose rights a replication has been found to act with.
+    pub fn replicating(user: User) -> Self {
+        let (identity, proof) = (Identity::vouched_for(user), Proof::Replication);
+        Self { identity, token: None, proof, expires: None, assumed: None }
     }
 
     pub(super) fn acting_as(self, identity: Arc<Identity>, wanted: User) -> Self {
@@ -84,6 +92,7 @@ impl Caller {
             Proof::Token(..) => "token",
             Proof::Oidc(..) => "oidc",
             Proof::Xfcc(_) => "xfcc",
+            Proof::Replication => "replication",
         }
     }
 
@@ -102,20 +111,24 @@ impl Caller {
 
 impl Identity {
     /// Adds the group that the API server gives to everyone whom it has authenticated.
-    pub fn new(mut user: User) -> Arc<Self> {
-        let claimed_writers_group = user.in_group(NAMESPACE_WRITERS);
-        user.groups.retain(|group| group != NAMESPACE_WRITERS);
+    pub fn new(user: User) -> Arc<Self> {
+        Self::without(&[NAMESPACE_WRITERS, REPLICATORS], user)
+    }
+
+    /// As [`Self::new`], for a user who may be one that a replication acts as.
+    pub fn vouched_for(user: User) -> Arc<Self> {
+        Self::without(&[NAMESPACE_WRITERS], user)
+    }
+
+    fn without(reserved: &[&str], mut user: User) -> Arc<Self> {
+        let claimed_our_group = reserved.iter().any(|group| user.in_group(group));
+        user.groups.retain(|group| !reserved.contains(&group.as_str()));
         let unauthenticated = "system:unauthenticated";
         let implied = if user.name == "system:anonymous" { unauthenticated } else { AUTHENTICATED };
         if !user.in_group(implied) && !user.in_group(unauthenticated) {
             user.groups.push(implied.into());
         }
-        Arc::new(Self {
-            digest: digest(&user),
-            user,
-            claimed_writers_group,
-            headers: OnceLock::new(),
-        })
+        Arc::new(Self { digest: digest(&user), user, claimed_our_group, headers: OnceLock::new() })
     }
 
     pub fn user(&self) -> &User {

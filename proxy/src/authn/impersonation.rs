@@ -7,7 +7,7 @@ use regex::Regex;
 use tenantgate_controller::feed::Feed;
 use tenantgate_filters::{
     request::Resource,
-    user::{User, service_account},
+    user::{REPLICATORS, User, service_account},
     view::{Reach, Standing},
 };
 
@@ -44,7 +44,10 @@ impl Middleware for Impersonate {
         let wanted =
             impersonation::decode(input.request.headers()).map_err(Refusal::bad_request)?;
         if let Some(mut wanted) = wanted {
-            wanted.groups.retain(|group| self.groups.keeps(group));
+            wanted.groups.retain(|group| group == REPLICATORS || self.groups.keeps(group));
+            if wanted.in_group(REPLICATORS) {
+                Box::pin(self.require_replicator(input.caller.identity())).await?;
+            }
             if !self.skip_review {
                 Box::pin(self.review(input.caller.identity(), &wanted)).await?;
             }
@@ -55,7 +58,7 @@ impl Middleware for Impersonate {
                 let all = "system:serviceaccounts";
                 user.groups = vec![all.into(), format!("{all}:{namespace}")];
             }
-            input.caller = input.caller.acting_as(Identity::new(user), wanted);
+            input.caller = input.caller.acting_as(Identity::vouched_for(user), wanted);
         }
         next.run(input).await
     }
@@ -73,6 +76,17 @@ impl Impersonate {
     /// The namespace whose roles bear on [`Self::again`], beside the cluster's.
     pub fn reviewed_in(caller: &Caller) -> Option<&str> {
         valid_service_account(&caller.assumed.as_ref()?.wanted.name).map(|(namespace, _)| namespace)
+    }
+
+    /// We ask for that group ourselves when `impersonation.endpoint` is this proxy.
+    async fn require_replicator(&self, caller: &Identity) -> Result<(), Refusal> {
+        let state = self.feed.current().await?;
+        if self.authorizer.standing(caller, &state).await? != Standing::TenantUser {
+            return Ok(());
+        }
+        let (plural, name) = ("groups".into(), Some(REPLICATORS.into()));
+        let group = Resource { plural, name, ..Resource::default() };
+        Err(Refusal::lacking(caller.user(), "impersonate", &group))
     }
 
     async fn review(&self, caller: &Identity, wanted: &User) -> Result<(), Refusal> {

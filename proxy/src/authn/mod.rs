@@ -72,6 +72,7 @@ impl Authenticate {
             Proof::Token(bearer, source) | Proof::Oidc(bearer, source) => {
                 self.by_token(bearer, *source).await
             }
+            Proof::Replication => Ok(caller.clone()),
         }
     }
 

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use tenantgate_controller::{discovery::Discovery, feed::Feed};
+use tenantgate_controller::feed::Feed;
 
 use super::flags::Flags;
 use crate::{
-    admission::{Inline, Judge},
+    admission::Inline,
     allowed_paths::AllowedPaths,
     authn::ClientTrust,
-    authz::Authorizer,
     classify::Classify,
     confine::Confine,
     granted::Granted,
@@ -36,14 +35,13 @@ pub fn layers(
     Parts { upstream, metrics, audit, rates }: Parts,
     feed: &Feed,
     trust: ClientTrust,
-    judge: Arc<Judge>,
-    authorizer: Arc<Authorizer>,
+    admission: Inline,
 ) -> anyhow::Result<Layers> {
     let client = upstream.client();
+    let Inline { authorizer, discovery, .. } = admission.clone();
     let skip_review = flags.gates.skip_impersonation_review();
     let authn =
         flags.authn.layers(client.clone(), feed.clone(), authorizer.clone(), trust, skip_review)?;
-    let discovery = Arc::new(Discovery::new(client.clone()));
     let confine = Confine {
         client: client.clone(),
         feed: feed.clone(),
@@ -65,13 +63,6 @@ pub fn layers(
         metrics: metrics.clone(),
         period: flags.authn.watch_recheck_period,
     });
-    let admission = Inline {
-        judge,
-        discovery: discovery.clone(),
-        feed: feed.clone(),
-        authorizer: authorizer.clone(),
-        upstream: upstream.clone(),
-    };
     let granted = Granted {
         client,
         lookout: lookout.clone(),

@@ -17,6 +17,7 @@ mod logging;
 mod pflag;
 #[cfg(test)]
 mod reference;
+mod replication;
 mod serve;
 mod start;
 mod tls;

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Context;
 use tenantgate_controller::{
+    discovery::Discovery,
     events::Recorder,
     feed::{Feed, FeedOptions, State},
     install,
@@ -19,10 +20,11 @@ use super::{
     essentials::Essentials,
     flags::Flags,
     layers::{Parts, layers},
+    replication,
     tls::Unissued,
 };
 use crate::{
-    admission::Judge,
+    admission::{Inline, Judge},
     authn::ClientTrust,
     authz::Authorizer,
     server::{
@@ -53,6 +55,7 @@ pub async fn start(
         reflector: flags.enable_reflector,
     };
     let (feed, filling) = Feed::new(client.clone(), &options);
+    replication::keep_signing_key(&client, &flags.namespace, &feed, essentials).await?;
     essentials.spawn("index feed", filling);
     readiness.enter(Phase::Syncing(feed.clone()));
     let state = synced(&feed, flags.cache_sync_timeout).await?;
@@ -83,6 +86,15 @@ pub async fn start(
     // Before the reconciler, which must know whether a Tenant has a webhook to wait for.
     let webhook =
         start_webhook(flags, &feed, judge.clone(), authorizer.clone(), essentials).await?;
+    let admission = Inline {
+        judge,
+        discovery: Arc::new(Discovery::new(client.clone())),
+        feed: feed.clone(),
+        authorizer,
+        upstream: parts.upstream.clone(),
+    };
+    #[expect(unused_variables, reason = "no reconciler impersonates yet")]
+    let clients = replication::clients(&admission);
     let reconciler = {
         let (client, feed, workers) = (client.clone(), feed.clone(), flags.workers.max(1) as usize);
         let namespace = flags.namespace.clone();
@@ -98,7 +110,7 @@ pub async fn start(
         None => essentials.spawn("reconciler", reconciler()),
     }
 
-    let layers = layers(flags, parts, &feed, trust, judge, authorizer)?;
+    let layers = layers(flags, parts, &feed, trust, admission)?;
     readiness.enter(Phase::Serving(feed));
     Ok((stack::build(layers), webhook))
 }

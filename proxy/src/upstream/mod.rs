@@ -9,7 +9,10 @@ mod tunnel;
 
 use std::{sync::Arc, time::Duration};
 
+use anyhow::Context;
 use http::{HeaderValue, Uri, Version, header::AUTHORIZATION, uri::PathAndQuery};
+use rustls::pki_types::{CertificateDer, pem::PemObject};
+use tenantgate_controller::impersonation::Endpoint;
 use tenantgate_filters::{user::NAMESPACE_WRITERS, view::Permit};
 use tower::BoxError;
 
@@ -26,7 +29,7 @@ const REVIEW_LIMIT: Duration = Duration::from_secs(10);
 const USER_AGENT: &str = concat!("tenantgate/", env!("CARGO_PKG_VERSION"));
 
 pub struct Upstream {
-    server: Uri,
+    config: kube::Config,
     /// Carries no certificate of ours, which would win over a caller's token.
     bare: Pool,
     own: Pool,
@@ -45,22 +48,32 @@ impl Upstream {
     pub fn new(config: &kube::Config) -> anyhow::Result<Arc<Self>> {
         let (bare, own) = connect::pools(config)?;
         let own_token = OwnToken::new(config)?;
-        Ok(Arc::new(Self { server: config.cluster_url.clone(), bare, own, own_token }))
+        Ok(Arc::new(Self { config: config.clone(), bare, own, own_token }))
     }
 
     /// A client for what we do under our own name, on the same connections and credentials.
     pub fn client(self: &Arc<Self>) -> kube::Client {
         let upstream = self.clone();
-        let service = tower::service_fn(move |request: http::Request<kube::client::Body>| {
+        client_of(move |request| {
             let upstream = upstream.clone();
-            async move {
-                let (mut head, content) = request.into_parts();
-                head.headers.insert(http::header::USER_AGENT, HeaderValue::from_static(USER_AGENT));
-                let content = body::full(content.collect_bytes().await?);
-                upstream.with_own_credential(Request::from_parts(head, content)).await
-            }
-        });
-        kube::Client::new(service, "default")
+            async move { upstream.with_own_credential(request).await }
+        })
+    }
+
+    /// The way to another address, with the same credential.
+    pub fn redirected(&self, endpoint: &Endpoint) -> anyhow::Result<Arc<Self>> {
+        let mut config = self.config.clone();
+        config.cluster_url = endpoint.url.clone();
+        config.accept_invalid_certs = endpoint.skip_tls_verify;
+        config.tls_server_name = None;
+        if let Some(pem) = &endpoint.ca {
+            let roots: Result<Vec<_>, _> =
+                CertificateDer::pem_slice_iter(pem).map(|it| it.map(|der| der.to_vec())).collect();
+            let roots = roots.ok().filter(|roots| !roots.is_empty());
+            config.root_cert = Some(roots.context("the CA is not a PEM certificate")?);
+            config.root_cert_file = None;
+        }
+        Self::new(&config)
     }
 
     pub async fn send(&self, sender: Sender<'_>, mut request: Request) -> Outcome {
@@ -97,9 +110,10 @@ impl Upstream {
 
     async fn through(&self, pool: &Pool, mut request: Request) -> Result<Response, BoxError> {
         let target = request.uri().path_and_query().ok_or("the request has no path")?;
-        let mut parts = self.server.clone().into_parts();
+        let server = &self.config.cluster_url;
+        let mut parts = server.clone().into_parts();
         // The server's URL may have a path of its own, as behind Rancher.
-        parts.path_and_query = Some(match self.server.path().trim_end_matches('/') {
+        parts.path_and_query = Some(match server.path().trim_end_matches('/') {
             "" => target.clone(),
             prefix => PathAndQuery::try_from(format!("{prefix}{target}"))?,
         });
@@ -107,6 +121,23 @@ impl Upstream {
         *request.version_mut() = Version::HTTP_11;
         Ok(pool.request(request).await?.map(body::boxed))
     }
+}
+
+/// A client whose requests are answered by `send`.
+pub fn client_of<F>(send: impl Fn(Request) -> F + Clone + Send + 'static) -> kube::Client
+where
+    F: Future<Output = Result<Response, BoxError>> + Send + 'static,
+{
+    let service = tower::service_fn(move |request: http::Request<kube::client::Body>| {
+        let send = send.clone();
+        async move {
+            let (mut head, content) = request.into_parts();
+            head.headers.insert(http::header::USER_AGENT, HeaderValue::from_static(USER_AGENT));
+            let content = body::full(content.collect_bytes().await?);
+            send(Request::from_parts(head, content)).await
+        }
+    });
+    kube::Client::new(service, "default")
 }
 
 /// Bounds a question that a request waits on.

@@ -1,7 +1,7 @@
 //! The keys that Capsule's controllers own. Rules that name them are ignored.
 
 use super::{Key, Section};
-use crate::labels;
+use crate::{authorship, labels};
 
 const LABELS: &[&str] = &[
     labels::TENANT,
@@ -25,6 +25,7 @@ const LABELS: &[&str] = &[
 ];
 
 const ANNOTATION_PREFIXES: &[&str] = &[
+    authorship::ANNOTATION,
     "capsule.clastix.io/allowed-registries",
     "capsule.clastix.io/forbidden-namespace-",
     "capsule.clastix.io/ingress-classes",

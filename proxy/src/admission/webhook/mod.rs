@@ -132,7 +132,7 @@ impl Webhook {
             Err(_) if effort != Effort::Verdict => return Ok(None),
             objects => objects?,
         };
-        let identity = Identity::new(review.user());
+        let identity = Identity::vouched_for(review.user());
         let case = Case {
             operation,
             resource,
