@@ -46,6 +46,11 @@ impl<'a> Pages<'a> {
         Self { path, form, next: Some(query.clone().with("limit", PAGE_SIZE)) }
     }
 
+    /// For a list that is given up once it is too large.
+    pub fn of_size(self, items: usize) -> Self {
+        Self { next: self.next.map(|query| query.with("limit", items.to_string())), ..self }
+    }
+
     pub async fn next(&mut self, client: &Client) -> kube::Result<Option<Listing>> {
         #[derive(Deserialize)]
         struct Page {

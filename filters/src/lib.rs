@@ -13,6 +13,7 @@ pub mod life;
 pub mod mutate;
 pub mod quota;
 pub mod reading;
+pub mod replication;
 pub mod request;
 pub mod review;
 pub mod rules;

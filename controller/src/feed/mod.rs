@@ -2,6 +2,7 @@
 
 mod follow;
 pub(crate) mod inventory;
+mod replications;
 mod sources;
 
 use std::{
@@ -16,6 +17,7 @@ use serde_json::value::RawValue;
 use tenantgate_filters::{
     authorship::SigningKey,
     index::{NamespaceFacts, Snapshot},
+    replication::Replications,
     request::{Query, Resource},
 };
 use tokio::sync::{broadcast, watch};
@@ -46,6 +48,7 @@ pub struct FeedOptions {
 pub struct State {
     pub snapshot: Snapshot,
     pub webhooks: Webhooks,
+    pub replications: Replications,
     /// The PEM bundle that the API server verifies client certificates against.
     pub client_ca: Option<Arc<str>>,
     /// The metadata of the RuleStatus that we keep, by its namespace.
@@ -75,6 +78,7 @@ impl Feed {
         let state = watch::Sender::new(Arc::new(State {
             snapshot: Snapshot::with_reflector(options.reflector),
             webhooks: Webhooks::default(),
+            replications: Replications::new(),
             client_ca: None,
             rule_statuses: OrdMap::new(),
             inventory: inventory::Inventory::default(),

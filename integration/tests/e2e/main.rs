@@ -23,6 +23,7 @@ mod namespaces;
 mod outage;
 mod permissions;
 mod replicas;
+mod replication;
 mod revocation;
 mod self_reviews;
 mod serving;

@@ -93,16 +93,21 @@ pub async fn start(
         authorizer,
         upstream: parts.upstream.clone(),
     };
-    #[expect(unused_variables, reason = "no reconciler impersonates yet")]
     let clients = replication::clients(&admission);
     let reconciler = {
         let (client, feed, workers) = (client.clone(), feed.clone(), flags.workers.max(1) as usize);
-        let namespace = flags.namespace.clone();
+        let (namespace, own_user) = (flags.namespace.clone(), admission.judge.own_user.clone());
         move || {
             let furnishing =
                 reconcile::furnish::run(client.clone(), feed.clone(), namespace.clone());
             let reconciling = reconcile::run(client.clone(), feed.clone(), workers);
-            async { tokio::join!(reconciling, furnishing).0 }
+            let replicating = reconcile::replication::run(
+                client.clone(),
+                clients.clone(),
+                feed.clone(),
+                own_user.clone(),
+            );
+            async { tokio::join!(reconciling, furnishing, replicating).0 }
         }
     };
     match election {

@@ -91,7 +91,9 @@ impl Metrics {
     pub fn render(&self) -> prometheus::Result<String> {
         let mut families = self.registry.gather();
         if let Some(feed) = self.feed.get() {
-            families.extend(super::tenants::gather(&feed.latest().snapshot)?);
+            let state = feed.latest();
+            families.extend(super::tenants::gather(&state.snapshot)?);
+            families.extend(super::replications::gather(&state.replications)?);
         }
         TextEncoder::new().encode_to_string(&families)
     }

@@ -3,6 +3,7 @@
 mod audit;
 pub mod log;
 mod metrics;
+mod replications;
 mod sink;
 mod spool;
 mod tenants;
