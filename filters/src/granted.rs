@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use crate::{
     admit::Context,
+    index::Snapshot,
     request::{Resource, Verb},
-    view::{Item, Permit, VOLUMES, View},
+    view::{Item, Kind, Permit, VOLUMES, View},
 };
 
 /// How an update would do more than `Update` grants.
@@ -13,6 +14,8 @@ use crate::{
 pub enum Overreach {
     #[error("proxySettings do not let an update take the object out of your Tenant's reach")]
     Escapes,
+    #[error("proxySettings do not let an update move the object into or out of another Tenant")]
+    Neighbour,
     #[error("proxySettings do not let an update change metadata.ownerReferences, which can delete")]
     Owners,
     #[error("proxySettings do not let an update reserve a volume for a claim outside your view")]
@@ -39,8 +42,15 @@ pub fn check_update(
     resource: &Resource,
     old: &Value,
     new: &Value,
+    snapshot: &Snapshot,
 ) -> Result<(), Overreach> {
     permit(view, Verb::Update, resource, new).ok_or(Overreach::Escapes)?;
+    let kind = Kind::of(&resource.group, &resource.plural).ok_or(Overreach::Escapes)?;
+    let moves =
+        |old: &Item<'_>| with_item(new, |new| view.differs_for_others(kind, [old, new], snapshot));
+    if with_item(old, moves) {
+        return Err(Overreach::Neighbour);
+    }
     if old["metadata"]["ownerReferences"] != new["metadata"]["ownerReferences"] {
         return Err(Overreach::Owners);
     }
@@ -89,7 +99,43 @@ mod tests {
         let volumes = Resource { plural: VOLUMES.plural.into(), ..Resource::default() };
         for (new, expected) in table {
             let old = volume("oak", Some("tools"));
-            assert_eq!(check_update(&view, &volumes, &old, &new), expected, "{new}");
+            assert_eq!(check_update(&view, &volumes, &old, &new, &cluster.0), expected, "{new}");
+        }
+    }
+
+    #[test]
+    fn an_update_moves_nothing_into_or_out_of_a_tenant_of_others() {
+        let settings =
+            ["Nodes", "StorageClasses"].map(|kind| json!({"kind": kind, "operations": ["Update"]}));
+        let selecting = |label: &str, owner: &str| {
+            json!({
+                "owners": [{"kind": "User", "name": owner, "proxySettings": settings}],
+                "nodeSelector": {label: "yes"}, "storageClasses": {"matchLabels": {label: "yes"}},
+            })
+        };
+        let cluster = (Cluster::default().tenant("unlimited", json!({})))
+            .tenant("oak", selecting("oak", "owner"))
+            .tenant("ash", selecting("ash", "owner"))
+            .tenant("elm", selecting("elm", "neighbour"));
+        let view = View::of(&user("owner", &[]), &cluster.0);
+        let labelled = |keys: &str| {
+            let labels = Value::from_iter(keys.split(' ').map(|key| (key, "yes")));
+            json!({"metadata": {"name": "one", "labels": labels}})
+        };
+        let table = [
+            ("oak", "oak elm", Err(Overreach::Neighbour)),
+            ("oak elm", "oak", Err(Overreach::Neighbour)),
+            ("oak elm", "oak elm other", Ok(())),
+            ("oak", "oak other", Ok(())),
+            ("oak", "oak ash", Ok(())),
+            ("oak ash", "oak", Ok(())),
+        ];
+        for (group, plural) in [("", "nodes"), ("storage.k8s.io", "storageclasses")] {
+            let kind = Resource { group: group.into(), plural: plural.into(), ..<_>::default() };
+            for (old, new, expected) in &table {
+                let found = check_update(&view, &kind, &labelled(old), &labelled(new), &cluster.0);
+                assert_eq!(found, *expected, "{plural}: {old} to {new}");
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ pub mod index;
 pub mod labels;
 pub mod life;
 pub mod mutate;
+pub mod pairs;
 pub mod quota;
 pub mod reading;
 pub mod replication;

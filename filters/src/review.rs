@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, ResourceRule};
 
-use crate::request::{Resource, Verb};
+use crate::{
+    pairs::Budget,
+    request::{Resource, Verb},
+};
 
 pub const ANY: &str = "*";
 /// Most kinds allow 253 bytes, and those of RBAC set no limit.
@@ -65,12 +68,22 @@ pub fn rule(verbs: &[Verb], group: &str, plural: &str) -> ResourceRule {
     }
 }
 
-/// The rules less what is refused. One that loses nothing stays as it was written.
+/// The rules less what is refused, and whether each was examined. One that loses nothing stays as
+/// it was written, and so does one that is over the budget.
 pub fn without(
     rules: Vec<ResourceRule>,
     is_refused: impl Fn(Verb, &Resource) -> bool,
-) -> Vec<ResourceRule> {
-    rules.into_iter().flat_map(|rule| narrowed(rule, &is_refused)).collect()
+) -> (Vec<ResourceRule>, bool) {
+    let (mut budget, mut left, mut is_complete) = (Budget::default(), Vec::new(), true);
+    for rule in rules {
+        if budget.take(&rule) {
+            left.extend(narrowed(rule, &is_refused));
+        } else {
+            is_complete = false;
+            left.push(rule);
+        }
+    }
+    (left, is_complete)
 }
 
 fn narrowed(
@@ -117,7 +130,7 @@ fn narrowed(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::confinement::Bar;
+    use crate::{confinement::Bar, pairs::tests::wide};
 
     /// `verbs group resources`, each with commas.
     fn written(text: &str) -> ResourceRule {
@@ -148,8 +161,15 @@ mod tests {
         ];
         for (before, after) in table {
             let left = without(vec![written(before)], |verb, it| Bar::of(verb, it).is_some());
-            assert_eq!(left, Vec::from_iter(after.iter().copied().map(written)), "{before}");
+            assert_eq!(left, (after.iter().copied().map(written).collect(), true), "{before}");
         }
+    }
+
+    #[test]
+    fn a_rule_over_the_budget_stays_whole_and_the_answer_says_so() {
+        let (huge, large) = (wide(20_000, 20_000), wide(100, 150));
+        let rules = vec![huge.clone(), large.clone(), large.clone(), wide(1, 1)];
+        assert!(without(rules, |_, _| true) == (vec![huge, large], false));
     }
 
     #[test]

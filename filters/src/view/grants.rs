@@ -202,7 +202,7 @@ fn has_node_selector(tenant: &TenantFacts) -> bool {
 }
 
 /// The nodes, volumes or classes that the Tenant may use. `None` when there can be none.
-fn usable(tenant: &TenantFacts, kind: Kind) -> Option<Test> {
+pub(super) fn usable(tenant: &TenantFacts, kind: Kind) -> Option<Test> {
     let labelled = |labels: BTreeMap<String, String>| {
         let selector = LabelSelector { match_labels: Some(labels), match_expressions: None };
         Selector::try_from(&selector).ok().map(|selector| Test::labels(&selector))

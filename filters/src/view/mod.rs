@@ -142,6 +142,19 @@ impl View {
         self.writable(verb, group, plural).is_some()
     }
 
+    /// Whether a Tenant that they do not own may use one of these versions of an object, and not
+    /// the other.
+    pub fn differs_for_others(
+        &self,
+        kind: Kind,
+        [old, new]: [&Item<'_>; 2],
+        snapshot: &Snapshot,
+    ) -> bool {
+        let others = snapshot.tenants().filter(|tenant| !self.owned.contains(&tenant.reference));
+        let mut tests = others.filter_map(|tenant| grants::usable(tenant, kind));
+        old.labels != new.labels && tests.any(|test| test.passes(old) != test.passes(new))
+    }
+
     fn writable(&self, verb: Verb, group: &str, plural: &str) -> Option<&Sight> {
         self.writes.get(&(Kind::of(group, plural)?, Write::of(verb)?))
     }

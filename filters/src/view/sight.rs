@@ -10,7 +10,7 @@ use k8s_openapi::{
 };
 use tenantgate_api::Selector;
 
-use crate::{admit::classes::Allowance, index::TenantRef};
+use crate::{admit::classes::Allowance, index::TenantRef, pairs};
 
 pub(super) const ANY: &str = "*";
 
@@ -73,21 +73,14 @@ impl Sight {
         (*names_only || tests.is_empty() && kinds.is_empty()).then_some(names)
     }
 
-    /// Also shows the CRDs of the kinds that these rules allow to list.
+    /// Also shows the CRDs of the kinds that these rules allow to list, within [`pairs::BUDGET`].
     #[must_use]
     pub fn with_listable_kinds(mut self, rules: &[ResourceRule]) -> Self {
-        let listing = rules.iter().filter(|rule| {
-            rule.verbs.iter().any(|verb| verb == "list" || verb == ANY)
-                && rule.resource_names.as_ref().is_none_or(Vec::is_empty)
-        });
         let parts = Arc::make_mut(&mut self.0);
-        for rule in listing {
-            // A CRD's group has a dot, and a subresource has no CRD.
-            let groups =
-                rule.api_groups.iter().flatten().filter(|it| *it == ANY || it.contains('.'));
-            for group in groups {
-                let plurals = rule.resources.iter().flatten().filter(|it| !it.contains('/'));
-                parts.kinds.entry(group.clone()).or_default().extend(plurals.cloned());
+        for rule in pairs::listing(rules) {
+            for group in rule.api_groups.into_iter().flatten() {
+                let plurals = rule.resources.iter().flatten().cloned();
+                parts.kinds.entry(group).or_default().extend(plurals);
             }
         }
         parts.drop_covered_kinds();
@@ -161,7 +154,7 @@ impl Test {
         if *selector == Selector::default() { Self::All } else { Self::Labels(selector.clone()) }
     }
 
-    fn passes(&self, item: &Item<'_>) -> bool {
+    pub fn passes(&self, item: &Item<'_>) -> bool {
         match self {
             Self::All => true,
             Self::Labels(selector) => selector.matches(item.labels),

@@ -318,6 +318,14 @@ fn definitions_are_those_of_listable_kinds_and_equal_rights_compare_equal() {
 }
 
 #[test]
+fn a_rule_over_the_budget_shows_no_definition_and_hides_none() {
+    use crate::pairs::tests::wide;
+    let sight = Sight::default().with_listable_kinds(&[wide(20_000, 20_000), wide(1, 1)]);
+    let shown = ["r0.g0.io", "r1.g1.io"].map(|name| judge(name, json!({}), |it| sight.shows(it)));
+    assert_eq!(shown, [true, false]);
+}
+
+#[test]
 fn a_view_changes_only_with_what_the_user_may_see_or_do() {
     let spec = |class: &str, quota: u32| {
         let classes = json!({"allowedRegex": class});

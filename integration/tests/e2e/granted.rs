@@ -136,13 +136,22 @@ fn kubectl_updates_by_every_means_and_deletes() {
 fn an_update_obeys_node_metadata_and_can_neither_move_nor_delete_the_node() {
     let ours = tenant(&["Update"]);
     let owner = json!([{"apiVersion": "v1", "kind": "Node", "name": "gone", "uid": "gone"}]);
+    let neighbour = tenant(&["List"]);
+    neighbour.patch(json!({"nodeSelector": {"pool": null, "guest": ours.name}}));
+    let node = format!("{NODES}/{}", ours.name);
+    let join = json!({"labels": {"guest": ours.name}});
+    wait_until("the neighbour's selector counts", || {
+        let reply = attempt(&ours.owner, &format!("PATCH {node} {}", json!({"metadata": join})));
+        reply.status == 403
+    });
     let table = [
+        (join, "into or out of another Tenant"),
         (json!({"labels": {"zone": "a"}}), "spec.nodeMetadata.forbiddenLabels"),
         (json!({"labels": {"pool": "another"}}), "out of your Tenant's reach"),
         (json!({"ownerReferences": owner}), "ownerReferences"),
     ];
     for (metadata, cause) in table {
-        let request = ours.owner.request("PATCH", &format!("{NODES}/{}", ours.name));
+        let request = ours.owner.request("PATCH", &node);
         let reply = request.body(MERGE, json!({"metadata": metadata}).to_string()).send();
         assert!(reply.status == 403 && reply.text().contains(cause), "{reply}");
     }

@@ -142,6 +142,26 @@ fn a_review_agrees_with_the_request_for_a_token_that_rbac_allows_nearly_everythi
 }
 
 #[test]
+fn the_namespace_of_a_question_on_impersonation_counts_only_for_service_accounts() {
+    let Pair { ours, home, next_door, .. } = Pair::new("posing");
+    empower(&ours);
+    let table = [
+        ("users", "default", true),
+        ("users", &next_door, true),
+        ("groups", "default", true),
+        ("serviceaccounts", &home, true),
+        ("serviceaccounts", "default", false),
+        ("serviceaccounts", &next_door, false),
+    ];
+    for (plural, namespace, expected) in table {
+        let asked = json!({"verb": "impersonate", "resource": plural, "namespace": namespace});
+        let status = review(&ours.owner, "access", json!({"resourceAttributes": asked}));
+        assert_eq!(status["allowed"], expected, "{plural} in {namespace}");
+    }
+    ours.owner.kubectl("auth whoami --as someone --as-group some").ok();
+}
+
+#[test]
 fn one_who_owns_no_tenant_may_list_namespaces_and_create_none() {
     let name = unique("landless");
     let user = shared::gate().actor(&shared::control_plane().certificate(&name, &[TENANT_GROUP]));

@@ -54,6 +54,10 @@ impl SelfReviews {
             }
             resource = review::at_cluster_scope(verb, resource);
         }
+        // Users, groups and the other parts of an identity are in no namespace, nor in discovery.
+        if verb_text == "impersonate" && resource.plural != "serviceaccounts" {
+            resource.namespace = None;
+        }
 
         let answer = match &resource.namespace {
             _ if resource.is_namespaces() && !is_read(verb) => {

@@ -6,6 +6,7 @@ use k8s_openapi::api::authorization::v1::{ResourceRule, SubjectRulesReviewStatus
 use tenantgate_controller::discovery::{Resources, Scope};
 use tenantgate_filters::{
     confinement::Bar,
+    pairs,
     request::{Resource, Verb},
     review::{self, ANY},
     view::{Kind, NAMESPACES, Reach, View},
@@ -26,12 +27,23 @@ impl SelfReviews {
         let mut rules = std::mem::take(&mut status.resource_rules);
         if asker.is_confined {
             let view = View::of(asker.caller.user(), &asker.state.snapshot);
-            rules = self.without_refused(asker, &view, namespace, rules).await?;
+            let is_complete;
+            (rules, is_complete) = self.without_refused(asker, &view, namespace, rules).await?;
             rules.extend(self.of_view(asker, &view).await?);
-            if view.selected_groups().any(|group| group == ANY) {
+            let shows_any_group = view.selected_groups().any(|group| group == ANY);
+            let gaps = [
+                shows_any_group.then(|| "GlobalProxySettings may show kinds of any group".into()),
+                (!is_complete).then(|| {
+                    let most = pairs::BUDGET;
+                    format!(
+                        "rules past {most} pairs of group and resource may list what is refused"
+                    )
+                }),
+            ];
+            if gaps.iter().any(Option::is_some) {
+                let causes = [status.evaluation_error.take()].into_iter().chain(gaps).flatten();
+                status.evaluation_error = Some(Vec::from_iter(causes).join("; "));
                 status.incomplete = true;
-                status.evaluation_error =
-                    Some("GlobalProxySettings may show kinds of any group".into());
             }
         }
         let on_namespaces = |verbs| review::rule(verbs, NAMESPACES.group, NAMESPACES.plural);
@@ -52,7 +64,7 @@ impl SelfReviews {
         view: &View,
         namespace: &str,
         rules: Vec<ResourceRule>,
-    ) -> Result<Vec<ResourceRule>, Refusal> {
+    ) -> Result<(Vec<ResourceRule>, bool), Refusal> {
         let reach = match review::is_name(namespace) {
             true => self.confine.reach(&asker.caller, namespace, &asker.state).await?,
             false => Reach::Closed,

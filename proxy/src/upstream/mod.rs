@@ -5,6 +5,7 @@
 mod connect;
 mod credential;
 mod forward;
+mod rules;
 mod tunnel;
 
 use std::{sync::Arc, time::Duration};

@@ -4,22 +4,19 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use futures::{StreamExt, TryStreamExt, stream};
-use http::header::CONTENT_TYPE;
-use k8s_openapi::api::authorization::v1::{ResourceRule, SelfSubjectRulesReview};
+use k8s_openapi::api::authorization::v1::ResourceRule;
 use moka::future::Cache;
-use serde_json::json;
 use tenantgate_controller::feed::State;
+use tenantgate_filters::pairs;
 
 use super::lookout::REVIEWS_IN_FLIGHT;
 use crate::{
     authn::Caller,
     authz::{ANSWER_LIFETIME, Question},
-    body,
     status::Refusal,
-    upstream::{Sender, Upstream},
+    upstream::Upstream,
 };
 
-const REVIEWS: &str = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews";
 /// In names of groups and resources, since a tenant can write Roles of any length.
 const REMEMBERED_NAMES: u64 = 200_000;
 
@@ -66,17 +63,6 @@ impl ListableKinds {
         caller: &Caller,
         namespace: &str,
     ) -> Result<Arc<[ResourceRule]>, Refusal> {
-        let review = body::full(json!({"spec": {"namespace": namespace}}).to_string());
-        let request = http::Request::post(REVIEWS).header(CONTENT_TYPE, body::JSON).body(review);
-        let request = request.map_err(Refusal::internal)?;
-        let response = self.upstream.send(Sender::Caller(caller), request).await?;
-        if !response.status().is_success() {
-            return Err(Refusal::relayed(response).await);
-        }
-        let answer = body::read_answer(response.into_body()).await?;
-        let review: SelfSubjectRulesReview =
-            serde_json::from_slice(&answer).map_err(|error| Refusal::bad_gateway(&error))?;
-        let rules = review.status.into_iter().flat_map(|status| status.resource_rules);
-        Ok(rules.filter(|rule| rule.verbs.iter().any(|it| it == "list" || it == "*")).collect())
+        Ok(pairs::listing(&self.upstream.rules_of(caller, namespace).await?).into())
     }
 }

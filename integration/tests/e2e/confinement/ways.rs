@@ -18,7 +18,7 @@ const WAYS: &[(u16, &str)] = &[
     (403, r#"APPLY $core/$ns/configmaps/new {"apiVersion":"v1","kind":"ConfigMap"}"#),
     (403, "DELETE $core/$ns/configmaps/there"),
     (403, "DELETE $core/$ns/configmaps"),
-    // Subresources. The Pod is on no node, so the API server calls nobody.
+    // Subresources. The Pod is on no node and the Service has no endpoints, so nobody is called.
     (404, "GET $core/$ns/pods/web/log"),
     (404, "GET $core/$ns/pods/web/exec?command=id&stdout=1"),
     (404, "GET $core/$ns/pods/web/attach?stdout=1"),
@@ -99,6 +99,10 @@ fn every_way_that_rbac_opens_is_closed_and_tells_nothing_of_what_exists() {
         let request = crate::views::admin().request("POST", &in_namespace(&next_door, "pods"));
         request.json(&pod).send().result()
     });
+    let service = json!({"metadata": {"name": "web"}, "spec": {"ports": [{"port": 80}]}});
+    create(&in_namespace(&next_door, "services"), service);
+    // Without these, the API server says that the Service is not found.
+    create(&in_namespace(&next_door, "endpoints"), json!({"metadata": {"name": "web"}}));
     let direct = empower(&ours);
     let (nobody, nowhere) = (format!("{}z", neighbour.name), format!("{}z-a", neighbour.name));
     let fault = |(status, way): &(u16, &str)| {
@@ -109,6 +113,9 @@ fn every_way_that_rbac_opens_is_closed_and_tells_nothing_of_what_exists() {
             hidden.status == *status && hidden.text().replace(&neighbour.name, &nobody) == missing;
         match unproxied.status {
             403 => Some(format!("{line}: it fails without the proxy too: {}", unproxied.text())),
+            404 if *status == 404 && way.starts_with("GET") => {
+                Some(format!("{line}: there is nothing to hide: {}", unproxied.text()))
+            }
             _ => (!is_closed).then(|| format!("{line}: {}if missing: {missing}", hidden.text())),
         }
     };

@@ -2,12 +2,7 @@
 
 use std::time::Duration;
 
-use http::header::CONTENT_TYPE;
-use k8s_openapi::api::{
-    authorization::v1::{ResourceRule, SelfSubjectRulesReview},
-    rbac::v1::PolicyRule,
-};
-use serde_json::json;
+use k8s_openapi::api::{authorization::v1::ResourceRule, rbac::v1::PolicyRule};
 use tenantgate_controller::{describe, reconcile::namespace::bind_creator};
 use tenantgate_filters::{
     index::{Snapshot, TenantFacts},
@@ -15,7 +10,7 @@ use tenantgate_filters::{
 };
 
 use super::Inline;
-use crate::{authn::Caller, body, status::Refusal, upstream::Sender};
+use crate::authn::Caller;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LAST_PAUSE: Duration = Duration::from_millis(200);
@@ -40,34 +35,15 @@ impl Inline {
 
         let mut pause = FIRST_PAUSE;
         loop {
-            let held =
-                self.rules_of(caller, namespace).await.map_err(|refusal| refusal.to_string())?;
+            // One review shows every binding at work, where a trial request would show only one.
+            let held = self.upstream.rules_of(caller, namespace).await;
+            let held = held.map_err(|refusal| refusal.to_string())?;
             if holds_their_roles(caller.user(), &held, tenant, &self.feed.latest().snapshot) {
                 return Ok(());
             }
             tokio::time::sleep(pause).await;
             pause = LAST_PAUSE.min(pause * 2);
         }
-    }
-
-    /// One review shows every binding at work, where a trial request would show only one.
-    async fn rules_of(
-        &self,
-        caller: &Caller,
-        namespace: &str,
-    ) -> Result<Vec<ResourceRule>, Refusal> {
-        let request = http::Request::post("/apis/authorization.k8s.io/v1/selfsubjectrulesreviews")
-            .header(CONTENT_TYPE, body::JSON)
-            .body(body::full(json!({"spec": {"namespace": namespace}}).to_string()))
-            .map_err(Refusal::internal)?;
-        let response = self.upstream.send(Sender::Caller(caller), request).await?;
-        if !response.status().is_success() {
-            return Err(Refusal::relayed(response).await);
-        }
-        let answer = body::read_answer(response.into_body()).await?;
-        let review: SelfSubjectRulesReview =
-            serde_json::from_slice(&answer).map_err(|error| Refusal::bad_gateway(&error))?;
-        Ok(review.status.map(|status| status.resource_rules).unwrap_or_default())
     }
 }
 

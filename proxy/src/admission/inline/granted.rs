@@ -34,7 +34,7 @@ impl Attempt<'_> {
         };
         self.sender = Sender::Ourselves(permit);
         let (findings, new) = self.judge_stored_result().await?;
-        granted::check_update(view, resource, &old, &new)
+        granted::check_update(view, resource, &old, &new, &self.door.feed.latest().snapshot)
             .map_err(|overreach| Refusal::forbidden(resource, overreach))?;
         self.commit(findings, Some(&new), Head::with).await
     }
