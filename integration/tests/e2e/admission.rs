@@ -2,7 +2,7 @@
 
 mod binder;
 mod case;
-mod door;
+pub mod door;
 mod mutated_pods;
 mod node_ports;
 mod pod_defaults;
@@ -31,6 +31,7 @@ tables! {
     placement,
     profiles,
     promotion,
+    replications,
     services,
     validation,
     volumes,

@@ -24,6 +24,7 @@ mod outage;
 mod permissions;
 mod replicas;
 mod replication;
+mod replication_identity;
 mod revocation;
 mod self_reviews;
 mod serving;

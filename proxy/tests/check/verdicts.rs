@@ -120,6 +120,18 @@ fn proxy_settings_are_held_to_their_schemas_and_global_ones_to_their_selectors()
 }
 
 #[test]
+fn both_kinds_of_replication_are_validated() {
+    for kind in ["GlobalTenantResource", "TenantResource"] {
+        for (template, expected, text) in [("a: b", 0, kind), ("{{ if }}", 1, "line 1, column")] {
+            let spec = json!({"resources": [{"generators": [{"template": template}]}]});
+            let input = object("capsule.clastix.io/v1beta2", kind, json!({"name": "seed"}), spec);
+            let (code, report) = report("-n shop-web", input);
+            assert!(code == expected && report.to_string().contains(text), "{report}");
+        }
+    }
+}
+
+#[test]
 fn the_tolerations_that_a_cluster_would_add_are_judged() {
     let spec = json!({"containers": [{"name": "c", "image": "web"}]});
     let pod = object("v1", "Pod", json!({"name": "web"}), spec.clone());

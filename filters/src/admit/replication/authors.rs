@@ -7,6 +7,7 @@ use crate::{
     admit::{
         Context, Coverage, Family, Findings, Hook, Violation,
         fields::{map_mut, text},
+        validation::TENANT_RESOURCES,
     },
     authorship::{ANNOTATION, Stamp, Work},
     view::Standing,
@@ -20,7 +21,7 @@ impl Family for Authors {
     }
 
     fn hook(&self) -> Hook {
-        Hook { mutating: "/tenantresources/mutating", validating: "/tenantresources/validating" }
+        TENANT_RESOURCES.hook()
     }
 
     fn tenant_coverage(&self, _: &Tenant) -> Vec<Coverage> {

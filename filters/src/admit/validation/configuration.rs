@@ -12,11 +12,12 @@ use crate::{
     rules::{At, Fault},
 };
 
-/// Capsule's webhook paths that end in their phase.
-const PHASED_PATHS: [&str; 18] = [
+/// The webhook paths that end in their phase: Capsule's, and `tenantresources`.
+const PHASED_PATHS: [&str; 19] = [
     "namespaces",
     "tenants",
     "tenantowners",
+    "tenantresources",
     "config",
     "rulestatus",
     "pods",

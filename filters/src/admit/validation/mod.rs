@@ -3,16 +3,19 @@
 
 mod configuration;
 pub(crate) mod fields;
+mod replication;
 mod tenant;
 #[cfg(test)]
 mod tests;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tenantgate_api::Tenant;
 
 pub(crate) use self::tenant::compiled_tenant;
 pub use self::{
     configuration::configuration,
+    replication::{global_tenant_resource, tenant_resource},
     tenant::{tenant, tenant_owner},
 };
 use crate::{
@@ -28,6 +31,7 @@ const GROUP: &str = "capsule.clastix.io";
 pub struct Validation {
     name: &'static str,
     kind: &'static str,
+    namespaced: bool,
     hook: Hook,
     reason: &'static str,
     /// Also reports an object that cannot be read as the kind.
@@ -37,6 +41,7 @@ pub struct Validation {
 pub const TENANTS: Validation = Validation {
     name: "tenants",
     kind: "Tenant",
+    namespaced: false,
     hook: Hook { mutating: "/tenants/mutating", validating: "/tenants/validating" },
     reason: "InvalidTenant",
     faults: |object| read(object, tenant),
@@ -45,6 +50,7 @@ pub const TENANTS: Validation = Validation {
 pub const TENANT_OWNERS: Validation = Validation {
     name: "tenantowners",
     kind: "TenantOwner",
+    namespaced: false,
     hook: Hook { mutating: "/tenantowners/mutating", validating: "/tenantowners/validating" },
     reason: "InvalidTenantOwner",
     faults: |object| read(object, tenant_owner),
@@ -53,6 +59,7 @@ pub const TENANT_OWNERS: Validation = Validation {
 pub const CONFIGURATIONS: Validation = Validation {
     name: "config",
     kind: "CapsuleConfiguration",
+    namespaced: false,
     hook: Hook { mutating: "/config/mutating", validating: "/config/validating" },
     reason: "InvalidConfiguration",
     faults: |object| read(object, configuration),
@@ -67,6 +74,25 @@ pub const GLOBAL_SETTINGS: Validation = Validation {
     ..CONFIGURATIONS
 };
 
+/// Capsule has no hook for the two kinds of replication either. They share a path of ours.
+pub const TENANT_RESOURCES: Validation = Validation {
+    name: "tenantresources",
+    kind: "TenantResource",
+    namespaced: true,
+    hook: Hook { mutating: "/tenantresources/mutating", validating: "/tenantresources/validating" },
+    reason: "InvalidTenantResource",
+    faults: |object| read(object, tenant_resource),
+};
+
+pub const GLOBAL_TENANT_RESOURCES: Validation = Validation {
+    name: "globaltenantresources",
+    kind: "GlobalTenantResource",
+    namespaced: false,
+    reason: "InvalidGlobalTenantResource",
+    faults: |object| read(object, global_tenant_resource),
+    ..TENANT_RESOURCES
+};
+
 impl Family for Validation {
     fn name(&self) -> &'static str {
         self.name
@@ -77,7 +103,11 @@ impl Family for Validation {
     }
 
     fn cluster_coverage(&self, _: &Settings) -> Vec<Coverage> {
-        vec![Coverage::of(GROUP, self.kind)]
+        Vec::from_iter((!self.namespaced).then(|| Coverage::of(GROUP, self.kind)))
+    }
+
+    fn tenant_coverage(&self, _: &Tenant) -> Vec<Coverage> {
+        Vec::from_iter(self.namespaced.then(|| Coverage::of(GROUP, self.kind)))
     }
 
     fn check(&self, _: &Context<'_>, object: &Value, findings: &mut Findings) {

@@ -1,5 +1,7 @@
 //! Judges a delete on the stored object, and the delete of a collection on each of its members.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use tenantgate_controller::objects;
 use tenantgate_filters::{admit::Operation, request::Verb};
@@ -61,17 +63,25 @@ impl Inline {
                 objects::get(&self.judge.client, &resource.object_path()).await?,
             ));
         }
-        let mut query = write.info.query.only(&["labelSelector", "fieldSelector"]);
-        let label = inspections.first().and_then(|(_, first)| first.coverage.label);
-        if let Some((key, value)) =
-            label.filter(|_| inspections.iter().all(|(_, it)| it.coverage.label == label))
-        {
-            query = query.requiring("labelSelector", &format!("{key}={value}"));
+        let query = write.info.query.only(&["labelSelector", "fieldSelector"]);
+        // Where every check is for objects with a label, only those are listed.
+        let labels: Option<BTreeSet<_>> =
+            inspections.iter().map(|(_, it)| it.coverage.label).collect();
+        let narrowed =
+            |(key, value)| query.clone().requiring("labelSelector", &format!("{key}={value}"));
+        let queries: Vec<_> = match labels {
+            Some(labels) => labels.into_iter().map(narrowed).collect(),
+            None => vec![query.clone()],
+        };
+        let (path, mut all) = (resource.collection_path(resource.namespace.as_deref()), Vec::new());
+        for query in queries {
+            all.extend(match objects::list(&self.judge.client, &path, &query).await {
+                Err(kube::Error::Api(status)) if status.code == 400 => {
+                    return Err(Refusal::bad_request(status.message));
+                }
+                listed => listed?,
+            });
         }
-        let path = resource.collection_path(resource.namespace.as_deref());
-        objects::list(&self.judge.client, &path, &query).await.map_err(|error| match error {
-            kube::Error::Api(status) if status.code == 400 => Refusal::bad_request(status.message),
-            error => error.into(),
-        })
+        Ok(all)
     }
 }

@@ -23,8 +23,13 @@ use super::{
     workload::offspring,
 };
 
-const DEFINITIONS: [&str; 4] =
-    ["Tenant", "TenantOwner", "CapsuleConfiguration", "GlobalProxySettings"];
+const DEFINITIONS: [&str; 5] = [
+    "Tenant",
+    "TenantOwner",
+    "CapsuleConfiguration",
+    "GlobalProxySettings",
+    "GlobalTenantResource",
+];
 
 pub fn judge_all(cluster: Cluster<'_>, input: &[Manifest], report: &mut Report) {
     let mut court = Court { cluster, input, report };
