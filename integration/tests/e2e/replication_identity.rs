@@ -1,7 +1,9 @@
 //! Whose rights a replication uses, and how far they take it.
 
+mod accounts;
 mod authors;
 mod guard;
+mod reach;
 
 use serde_json::{Value, json};
 use tenantgate_integration::{Actor, ControlPlane, Gate, Reply, wait_until};
@@ -66,6 +68,43 @@ impl Site {
     fn config_map(&self, name: &str) -> String {
         format!("/api/v1/namespaces/{}/configmaps/{name}", self.home)
     }
+
+    fn create(&self, writer: &Actor, name: &str, spec: Value) {
+        writer.request("POST", &self.collection()).json(&resource(name, spec)).send().ok();
+    }
+
+    /// The status of the object at `path`, once it is of this generation and holds `text`.
+    #[track_caller]
+    fn status_with(&self, path: &str, ready: &str, text: &str) -> Value {
+        wait_until(&format!("{path} is Ready={ready} with {text:?}"), || {
+            let stored = self.root.get(path).result()?.json();
+            let status = &stored["status"];
+            anyhow::ensure!(
+                is_ready(status, ready)
+                    && status["observedGeneration"] == stored["metadata"]["generation"]
+                    && status.to_string().contains(text),
+                "{status}"
+            );
+            Ok(status.clone())
+        })
+    }
+
+    /// Creates a GlobalTenantResource for this Tenant alone, and returns its path.
+    fn global(&self, mut spec: Value) -> String {
+        let (name, all) = (&self.tenant.name, format!("/apis/{CAPSULE}/globaltenantresources"));
+        merge(&self.root, &self.tenant.path(), json!({"metadata": {"labels": {"site": name}}}))
+            .ok();
+        spec["tenantSelector"] = json!({"matchLabels": {"site": name}});
+        let mut object = resource(name, spec);
+        object["kind"] = "GlobalTenantResource".into();
+        self.admin.request("POST", &all).json(&object).send().ok();
+        format!("{all}/{name}")
+    }
+}
+
+fn is_ready(status: &Value, ready: &str) -> bool {
+    let mut conditions = status["conditions"].as_array().into_iter().flatten();
+    conditions.any(|it| it["type"] == "Ready" && it["status"] == ready)
 }
 
 fn resource(name: &str, spec: Value) -> Value {
