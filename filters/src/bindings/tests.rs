@@ -124,7 +124,9 @@ fn a_template_is_a_fault_on_write_only_when_it_cannot_be_parsed() {
         Vec::from_iter(faults.iter().map(|fault| fault.path()))
     };
     assert_eq!(paths(r#"{{ printf "%s" .tenant.metadata.name }}"#), [""; 0]);
-    assert_eq!(paths("{{ .tenant"), ["spec.rules[0].permissions.bindings[0].clusterRoleName"]);
+    for role in ["{{ .tenant", "role-{{ randAlpha 5 }}"] {
+        assert_eq!(paths(role), ["spec.rules[0].permissions.bindings[0].clusterRoleName"]);
+    }
 }
 
 #[test]

@@ -36,7 +36,9 @@ impl Templates {
         let (mut templates, mut places) = (Self::default(), Vec::new());
         walk(&mut |text, at| {
             places.push(at.clone());
-            templates.parsed.extend(at.ok(Template::parse(text)).map(|it| (text.into(), it)));
+            templates
+                .parsed
+                .extend(at.ok(Template::parse_repeatable(text)).map(|it| (text.into(), it)));
             None
         });
         (templates, places)

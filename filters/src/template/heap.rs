@@ -13,6 +13,8 @@ use crate::cel::{budget::Budget, go_float};
 const MAX_STEPS: usize = 1_000_000;
 const MAX_TEXT: usize = 32 * 1024 * 1024;
 const MAX_DEPTH: usize = 64;
+/// What it costs to print a time or a version, or to read one of its fields.
+pub(super) const OBJECT_STEPS: usize = 20;
 
 pub(super) struct Heap {
     /// Statements, terms, and the items of lists and dicts that are made or visited.
@@ -89,6 +91,10 @@ impl Heap {
             Value::Int(number) => self.append(out, &number.to_string()),
             Value::Float(number) => self.append(out, &go_float(*number)),
             Value::Text(text) => self.append(out, text),
+            Value::Object(object) => {
+                self.steps.spend(OBJECT_STEPS)?;
+                self.append(out, &object.show())
+            }
             Value::List(list) => {
                 self.append(out, "[")?;
                 for (place, item) in list.iter().enumerate() {
@@ -142,6 +148,7 @@ impl Heap {
             }
             Value::Float(number) => (*number).into(),
             Value::Text(text) => (**text).into(),
+            Value::Object(object) => self.steps.spend(OBJECT_STEPS).map(|()| object.export())?,
             Value::List(list) => Json::Array(
                 list.iter().map(|item| self.export(item, depth + 1)).collect::<Outcome<_>>()?,
             ),

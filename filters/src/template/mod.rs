@@ -4,8 +4,10 @@
 
 pub mod fast;
 
+mod formats;
 mod functions;
 mod heap;
+mod objects;
 mod parser;
 mod pipeline;
 mod render;
@@ -17,6 +19,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use self::functions::omitted::OMITTED;
 use crate::cel::position;
 
 /// The most bytes in a template.
@@ -51,10 +54,31 @@ pub struct TemplateError {
     pub reason: String,
 }
 
+/// Every spelling of every function.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    functions::spellings().map(|(name, _)| name)
+}
+
 impl Template {
     pub fn parse(source: &str) -> Result<Self, TemplateError> {
         let tree = parser::parse(source).map_err(|fault| TemplateError::at(source, fault))?;
         Ok(Self { source: source.into(), tree: Arc::new(tree) })
+    }
+
+    /// As [`Self::parse`], but refuses the clock, chance and new keys, so that the same data always
+    /// gives the same text.
+    pub fn parse_repeatable(source: &str) -> Result<Self, TemplateError> {
+        let template = Self::parse(source)?;
+        let Some((offset, name)) = template.tree.varying else { return Ok(template) };
+        let reason = format!(
+            "{name} gives another result each time, and this template must always give the same"
+        );
+        Err(TemplateError::at(source, (offset, reason)))
+    }
+
+    /// Whether the same data always gives the same text.
+    pub fn is_repeatable(&self) -> bool {
+        self.tree.varying.is_none()
     }
 
     pub fn render(

@@ -20,10 +20,12 @@ pub(super) fn parse(source: &str) -> Result<Tree, Fault> {
         depth: 0,
         scope: Scope::new(),
         named: BTreeMap::new(),
+        varying: None,
     };
     match parser.block()? {
         (body, None) => {
-            Ok(Tree { main: Definition { body, slots: parser.scope.slots }, named: parser.named })
+            let main = Definition { body, slots: parser.scope.slots };
+            Ok(Tree { main, named: parser.named, varying: parser.varying })
         }
         (_, Some((offset, word))) => Err((offset, format!("unexpected {{{{{word}}}}}"))),
     }
@@ -35,6 +37,7 @@ pub(super) struct Parser<'a> {
     depth: usize,
     pub scope: Scope<'a>,
     named: BTreeMap<String, Definition>,
+    pub varying: Option<(usize, &'static str)>,
 }
 
 pub(super) struct Scope<'a> {

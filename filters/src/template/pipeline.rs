@@ -105,8 +105,17 @@ impl<'a> Parser<'a> {
                 "nil" => Base::Constant(Json::Null),
                 word @ ("true" | "false") => Base::Constant((word == "true").into()),
                 word => match functions::find(word) {
-                    Some((name, function)) => Base::Call(name, function, Vec::new()),
-                    None => return Err((offset, format!("unknown function {}", excerpt(word)))),
+                    Some((name, function)) => {
+                        if function.varies() {
+                            self.varying.get_or_insert((offset, name));
+                        }
+                        Base::Call(name, function, Vec::new())
+                    }
+                    None => {
+                        let why = functions::omitted::reason(word).map(|why| format!(": {why}"));
+                        let why = why.unwrap_or_default();
+                        return Err((offset, format!("unknown function {}{why}", excerpt(word))));
+                    }
                 },
             },
         })
@@ -157,7 +166,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn number(text: &str) -> Option<Json> {
+pub(super) fn number(text: &str) -> Option<Json> {
     let text = text.replace('_', "").to_ascii_lowercase();
     let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['+', '-'])));
     let (radix, digits) = match unsigned.split_at_checked(2) {

@@ -5,7 +5,7 @@ use std::mem;
 use super::{
     Fault, MissingKey, Outcome,
     functions::Function,
-    heap::Heap,
+    heap::{Heap, OBJECT_STEPS},
     tree::{Base, Block, Definition, Pipeline, Statement, Term, Tree},
     value::Value,
 };
@@ -207,6 +207,11 @@ impl Run<'_> {
         self.heap.visit(name.len())?;
         let found = match value {
             Value::Dict(dict) => dict.borrow().get(name).cloned(),
+            Value::Object(object) => {
+                self.heap.steps.spend(OBJECT_STEPS)?;
+                let unknown = || format!("cannot read {} of {}", excerpt(name), object.type_name());
+                Some(object.field(name).ok_or_else(unknown)?)
+            }
             Value::Missing => None,
             Value::Nil if self.missing == MissingKey::Blank => None,
             Value::Nil => return Err(format!("cannot read {} of nil", excerpt(name))),

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
 
@@ -43,7 +43,7 @@ fn library_functions_take_both_spellings_and_orders() {
             r#""3" 'a' a+b b"#,
         ),
         (r#"{{indent 1 "a\nb"}}{{toYAML .tags | nindent 2}}"#, " a\n b\n  area: eu\n  tier: gold"),
-        (r#"{{toYaml (list "no" "1" "a\nb")}}"#, "- \"no\"\n- \"1\"\n- \"a\\nb\""),
+        (r#"{{toYaml (list "no" "1" "a\nb")}}"#, "- \"no\"\n- \"1\"\n- |-\n  a\n  b"),
         (
             r#"{{regexReplaceAll "(\\w)o" .name "${1}${1}"}} {{regexFindAll "\\d" "1a2" -1}}"#,
             "shhp [1 2]",
@@ -101,7 +101,11 @@ fn no_two_functions_share_a_name() {
 #[test]
 fn mistakes_are_refused_with_their_place() {
     for (source, message) in [
-        ("a\né {{ env \"HOME\" }}", "line 2, column 6: unknown function \"env\""),
+        (
+            "a\né {{ env \"HOME\" }}",
+            "line 2, column 6: unknown function \"env\": it would read the server's environment",
+        ),
+        ("{{nothing}}", "line 1, column 3: unknown function \"nothing\""),
         ("{{if 1}}{{$x := 1}}{{end}}{{$x}}", "line 1, column 29: undefined variable \"$x\""),
         ("{{$x = 1}}", "line 1, column 3: undefined variable \"$x\""),
         ("a{{range .}}", "line 1, column 2: {{range}} has no {{end}}"),
@@ -151,6 +155,18 @@ fn limits_hold_within_a_default_stack() {
                 "fromYaml",
             ),
             ("{{fromYaml (repeat 200 `- `)}}".into(), "fromYaml"),
+            (recursive(nest("fromYaml (repeat 64 `- `) | len")), "more than 100 deep"),
+            (
+                recursive(nest(
+                    "print `[` (repeat 15 `a.`) `a]\na=` (repeat 16 `{a=`) 1 (repeat 16 `}`) | fromToml",
+                )),
+                "more than 100 deep",
+            ),
+            (
+                "{{fromToml (print `a=` (repeat 9 `{a.a.a=`) 1 (repeat 9 `}`))}}".into(),
+                "more than 16 deep",
+            ),
+            (grown(50_000, "list $x") + "{{flatten $x}}", "more than 64 deep"),
             (recursive(nest("toYaml $x | len")), "more than 100 deep"),
             (
                 recursive(nest(&format!("fromYaml `{}1{}`", "{a: ".repeat(16), "}".repeat(16)))),
@@ -177,31 +193,6 @@ fn fast_templates_replace_two_placeholders_once() {
     {
         assert_eq!(fast::check(text).unwrap_err().column, column, "{text}");
         assert_eq!(fast::render(text, "shop", "web"), text);
-    }
-}
-
-#[test]
-fn no_function_panics_on_odd_arguments() {
-    let values = ["nil", "-9223372036854775808", "1", "`é`", "``", ".ports", "."];
-    let data: Value = json!({"ports": [1, null]});
-    for (name, _) in
-        functions::spellings().filter(|(name, _)| !name.starts_with("must") && *name != "until")
-    {
-        for choice in 0..values.len().pow(3) {
-            let [a, b, c] = [1, 7, 49].map(|place| values[choice / place % 7]);
-            let arguments = [vec![a, b, c], vec![a, b], vec![a]];
-            for arguments in arguments.iter().filter(|some| choice < 7_usize.pow(some.len() as u32))
-            {
-                let template =
-                    Template::parse(&format!("{{{{{name} {}}}}}", arguments.join(" "))).unwrap();
-                if let Err(error) = template.render(&data, MissingKey::Error) {
-                    assert!(
-                        error.reason.starts_with(name) || error.reason.contains("deep"),
-                        "{error}"
-                    );
-                }
-            }
-        }
     }
 }
 

@@ -8,6 +8,8 @@ use super::functions::Function;
 pub(super) struct Tree {
     pub main: Definition,
     pub named: BTreeMap<String, Definition>,
+    /// The offset and name of the first function whose result varies.
+    pub varying: Option<(usize, &'static str)>,
 }
 
 #[derive(Debug)]

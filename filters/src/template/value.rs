@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
-use super::Outcome;
+use super::{Outcome, objects::Object, pipeline::number};
 
 pub(super) type Entries = BTreeMap<Rc<str>, Value>;
 
@@ -19,6 +19,13 @@ pub(super) enum Value {
     List(Rc<[Value]>),
     /// Shared, since `set` and `merge` change a dict in place.
     Dict(Rc<RefCell<Entries>>),
+    Object(Rc<Object>),
+}
+
+impl From<Object> for Value {
+    fn from(object: Object) -> Self {
+        Self::Object(Rc::new(object))
+    }
 }
 
 impl Value {
@@ -35,6 +42,7 @@ impl Value {
             Self::Text(text) => !text.is_empty(),
             Self::List(list) => !list.is_empty(),
             Self::Dict(dict) => !dict.borrow().is_empty(),
+            Self::Object(_) => true,
         }
     }
 
@@ -48,7 +56,23 @@ impl Value {
             Self::Text(_) => "string",
             Self::List(_) => "slice",
             Self::Dict(_) => "map",
+            Self::Object(_) => "struct",
         }
+    }
+
+    /// Go's name for its type.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Missing | Self::Nil => "<nil>",
+            Self::List(_) => "[]interface {}",
+            Self::Dict(_) => "map[string]interface {}",
+            Self::Object(object) => object.type_name(),
+            scalar => scalar.kind(),
+        }
+    }
+
+    pub fn object(&self) -> Option<&Object> {
+        if let Self::Object(object) = self { Some(object) } else { None }
     }
 
     pub fn text_size(&self) -> usize {
@@ -68,8 +92,17 @@ impl Value {
             Self::Bool(flag) => (*flag).into(),
             Self::Int(number) => *number,
             Self::Float(number) => *number as i64,
-            Self::Text(text) => text.parse().unwrap_or(0),
+            Self::Text(text) => number(text)
+                .map_or(0, |it| it.as_i64().unwrap_or(it.as_f64().unwrap_or(0.0) as i64)),
             _ => 0,
+        }
+    }
+
+    pub fn to_float(&self) -> f64 {
+        match self {
+            Self::Float(number) => *number,
+            Self::Text(text) => text.parse().unwrap_or(0.0),
+            other => other.to_int() as f64,
         }
     }
 }

@@ -53,6 +53,11 @@ pub fn read_all(text: &str) -> Result<Vec<Document>, Fault> {
     Ok(documents)
 }
 
+/// Whether a scalar without quotes is read as a string.
+pub(crate) fn stays_text(text: &str) -> bool {
+    scalar::resolve(text, ScalarStyle::Plain, None).is_ok_and(|value| value.is_string())
+}
+
 /// JSON allows characters in a string that YAML refuses or takes for line breaks.
 pub fn write(value: &Value) -> String {
     let mut text = String::new();

@@ -31,6 +31,7 @@ mod serving;
 mod shared;
 mod socket;
 mod streams;
+mod templates;
 mod tenancy;
 mod views;
 mod watches;

@@ -7,23 +7,24 @@ use crate::template::value::Value::{self, Bool, Dict, Float, Int, List, Nil, Tex
 
 pub(super) const FUNCTIONS: &[Function] = &[
     // The renderer has already stopped at any argument that decides these.
-    function!("and or", _, [.., last] => last.clone()),
-    function!("not empty", _, [value] => Bool(!value.is_true())),
-    function!("eq", _, [first, second, others @ ..] => {
+    function!("and or", "VALUE...: The first argument that decides it, or the last", _, [.., last] => last.clone()),
+    function!("not empty", "VALUE: Whether it is false, 0, nil or of length 0", _, [value] => Bool(!value.is_true())),
+    function!("eq", "A B...: Whether the first equals one of the others", _, [first, second, others @ ..] => {
         let mut verdicts = [second].into_iter().chain(others).map(|other| equal(first, other));
         Bool(verdicts.find(|verdict| *verdict != Ok(false)).unwrap_or(Ok(false))?)
     }),
-    function!("ne", _, [a, b] => Bool(!equal(a, b)?)),
-    function!("lt", _, [a, b] => Bool(order(a, b)?.is_lt())),
-    function!("le", _, [a, b] => Bool(order(a, b)?.is_le())),
-    function!("gt", _, [a, b] => Bool(order(a, b)?.is_gt())),
-    function!("ge", _, [a, b] => Bool(order(a, b)?.is_ge())),
-    function!("len", _,
+    function!("ne", "A B: Not equal", _, [a, b] => Bool(!equal(a, b)?)),
+    function!("lt", "A B: Less", _, [a, b] => Bool(order(a, b)?.is_lt())),
+    function!("le", "A B: Less or equal", _, [a, b] => Bool(order(a, b)?.is_le())),
+    function!("gt", "A B: Greater", _, [a, b] => Bool(order(a, b)?.is_gt())),
+    function!("ge", "A B: Greater or equal", _, [a, b] => Bool(order(a, b)?.is_ge())),
+    function!("len", "VALUE: The number of items, or of bytes in a string", _,
         [Text(text)] => Int(text.len() as i64),
         [List(list)] => Int(list.len() as i64),
         [Dict(dict)] => Int(dict.borrow().len() as i64)),
-    function!("index", _, [container, keys @ ..] => keys.iter().try_fold(container.clone(), index)?),
-    function!("slice", heap,
+    function!("index", "VALUE KEY...: The item at those keys or places", _,
+        [container, keys @ ..] => keys.iter().try_fold(container.clone(), index)?),
+    function!("slice mustSlice", "VALUE [START [END]]: A part of a list or a string", heap,
         [whole @ (List(_) | Text(_)), bounds @ ..] | [bounds @ .., whole @ List(_)] => slice(whole, bounds, heap)?),
 ];
 

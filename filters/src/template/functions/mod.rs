@@ -1,12 +1,25 @@
 //! The function library. To extend it, add a row to a table or a table to `TABLES`.
 
+mod age;
 mod builtins;
+mod dates;
 mod dicts;
 mod encodings;
+mod hashes;
 mod lists;
+mod numbers;
+pub(super) mod omitted;
+mod paths;
+mod patterns;
 mod printing;
+#[cfg(test)]
+mod reference;
 mod scalars;
 mod strings;
+#[cfg(test)]
+mod tests;
+mod varying;
+mod words;
 
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -16,20 +29,30 @@ use super::{
     value::Value,
 };
 
-const TABLES: [&[Function]; 7] = [
-    builtins::FUNCTIONS,
-    dicts::FUNCTIONS,
-    encodings::FUNCTIONS,
-    lists::FUNCTIONS,
-    printing::FUNCTIONS,
-    scalars::FUNCTIONS,
-    strings::FUNCTIONS,
+const TABLES: [(&str, &[Function]); 14] = [
+    ("Logic and indexing", builtins::FUNCTIONS),
+    ("Printing and quoting", printing::FUNCTIONS),
+    ("Defaults, types and conversions", scalars::FUNCTIONS),
+    ("Numbers", numbers::FUNCTIONS),
+    ("Strings", strings::FUNCTIONS),
+    ("Case and words", words::FUNCTIONS),
+    ("Regular expressions", patterns::FUNCTIONS),
+    ("Lists", lists::FUNCTIONS),
+    ("Dicts", dicts::FUNCTIONS),
+    ("Encodings", encodings::FUNCTIONS),
+    ("Hashes and UUIDs", hashes::FUNCTIONS),
+    ("Times and versions", dates::FUNCTIONS),
+    ("Paths and URLs", paths::FUNCTIONS),
+    ("Results that vary", varying::FUNCTIONS),
 ];
 
 #[derive(Debug)]
 pub(super) struct Function {
     /// Its spellings, separated by spaces.
     names: &'static str,
+    /// Its arguments, a colon and its result, for the manual.
+    #[cfg(test)]
+    usage: &'static str,
     /// Gives nothing if the arguments do not fit.
     run: fn(&[Value], &mut Heap) -> Outcome<Option<Value>>,
 }
@@ -37,12 +60,14 @@ pub(super) struct Function {
 /// A row. Text arguments and a text result are charged for it. It charges for the items that it
 /// walks, and asks `fits` before making text many times longer than its arguments.
 macro_rules! function {
-    ($names:literal, $heap:pat_param, $($arguments:pat => $body:expr),+ $(,)?) => {
+    ($names:literal, $usage:literal, $heap:pat_param, $($arguments:pat $(if $guard:expr)? => $body:expr),+ $(,)?) => {
         Function {
             names: $names,
+            #[cfg(test)]
+            usage: $usage,
             #[allow(unreachable_patterns, reason = "some functions take anything")]
             run: |arguments, $heap| match arguments {
-                $($arguments => Ok(Some($body)),)+
+                $($arguments $(if $guard)? => Ok(Some($body)),)+
                 _ => Ok(None),
             },
         }
@@ -56,10 +81,16 @@ pub(super) fn find(name: &str) -> Option<(&'static str, &'static Function)> {
 }
 
 pub(super) fn spellings() -> impl Iterator<Item = (&'static str, &'static Function)> {
-    TABLES.into_iter().flatten().flat_map(|row| row.names.split(' ').map(move |name| (name, row)))
+    let rows = TABLES.into_iter().flat_map(|(_, rows)| rows);
+    rows.flat_map(|row| row.names.split(' ').map(move |name| (name, row)))
 }
 
 impl Function {
+    /// Whether the same arguments can give another result.
+    pub fn varies(&self) -> bool {
+        varying::FUNCTIONS.iter().any(|row| row.names == self.names)
+    }
+
     pub fn call(&self, mut arguments: Vec<Value>, heap: &mut Heap) -> Outcome {
         for argument in &mut arguments {
             heap.bytes.spend(argument.text_size())?;

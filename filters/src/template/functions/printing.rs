@@ -4,20 +4,22 @@ use super::{Function, Heap, Outcome, fits, function};
 use crate::template::value::Value::{self, Bool, Float, Int, Nil, Text};
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function!("print", heap, values => Value::text(print(values, heap)?)),
-    function!("println", heap, values => Value::text(join(values.iter(), " ", heap, |text| text)? + "\n")),
-    function!("printf", heap, [Text(format), values @ ..] => Value::text(printf(format, values, heap)?)),
-    function!("cat", heap, values => Value::text(join(present(values), " ", heap, |text| text)?)),
-    function!("quote", heap, values => Value::text(join(present(values), " ", heap, |text| quote(&text))?)),
-    function!("squote", heap, values => Value::text(join(present(values), " ", heap, |text| format!("'{text}'"))?)),
-    function!("join", heap,
+    function!("print", "VALUE...: As Go's `fmt.Sprint`", heap, values => Value::text(print(values, heap)?)),
+    function!("println", "VALUE...: As `fmt.Sprintln`", heap, values => Value::text(join(values.iter(), " ", heap, |text| text)? + "\n")),
+    function!("printf", "FORMAT VALUE...: As `fmt.Sprintf`", heap, [Text(format), values @ ..] => Value::text(printf(format, values, heap)?)),
+    function!("cat", "VALUE...: Joined by spaces", heap, values => Value::text(join(present(values), " ", heap, |text| text)?)),
+    function!("quote", "VALUE...: Each in double quotes, escaped", heap,
+        values => Value::text(join(present(values), " ", heap, |text| quote(&text))?)),
+    function!("squote", "VALUE...: Each in single quotes, not escaped", heap,
+        values => Value::text(join(present(values), " ", heap, |text| format!("'{text}'"))?)),
+    function!("join", "SEPARATOR LIST: The items as one text", heap,
         [Text(separator), Value::List(list)] => {
             heap.steps.spend(list.len())?;
             Value::text(join(present(list), separator, heap, |text| text)?)
         },
         [Text(_), Nil] => Value::text(""),
         [Text(_), single] => Value::text(heap.show(single)?)),
-    function!("html", heap, values => Value::text(escape(&print(values, heap)?, |c| Some(match c {
+    function!("html", "VALUE...: Escaped for HTML", heap, values => Value::text(escape(&print(values, heap)?, |c| Some(match c {
         '"' | '\'' => format!("&#{};", c as u32),
         '&' => "&amp;".into(),
         '<' => "&lt;".into(),
@@ -25,11 +27,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         '\0' => "\u{fffd}".into(),
         _ => return None,
     })))),
-    function!("js", heap, values => Value::text(escape(&print(values, heap)?, |c| match c {
+    function!("js", "VALUE...: Escaped for JavaScript", heap, values => Value::text(escape(&print(values, heap)?, |c| match c {
         '\\' | '\'' | '"' => Some(format!("\\{c}")),
         _ => ("<>&=".contains(c) || is_unprintable(c)).then(|| format!("\\u{:04X}", c as u32)),
     }))),
-    function!("urlquery", heap, values => {
+    function!("urlquery", "VALUE...: Escaped for a query", heap, values => {
         let encoded: String = form_urlencoded::byte_serialize(print(values, heap)?.as_bytes()).collect();
         Value::text(encoded.replace('*', "%2A").replace("%7E", "~"))
     }),
@@ -113,7 +115,7 @@ fn field(verb: char, options: &str, value: &Value, heap: &mut Heap) -> Outcome<S
         ('b', Int(number)) => format!("{:0least$b}", number.unsigned_abs()),
         ('f', Float(number)) => format!("{:.*}", precision.unwrap_or(6), number.abs()),
         ('g' | 'v', Float(number)) if precision.is_none() => heap.show(&Float(number.abs()))?,
-        ('v', _) | ('t', Bool(_)) | ('s', Value::List(_) | Value::Dict(_))
+        ('v', _) | ('t', Bool(_)) | ('s', Value::List(_) | Value::Dict(_) | Value::Object(_))
             if precision.is_none() =>
         {
             heap.show(value)?
