@@ -33,7 +33,13 @@ impl State {
 fn receive(state: &mut State, key: &Key, object: Option<&RawValue>) {
     let key = (key.namespace.clone(), key.name.clone());
     match object.and_then(|object| read(object, key.0.is_empty())) {
-        Some(replication) => state.replications.insert(key, Arc::new(replication)),
+        Some(mut replication) => {
+            let before = state.replications.get(&key);
+            replication.orphans = replication.has_finalizer("orphan")
+                || before
+                    .is_some_and(|it| it.orphans && it.metadata.uid == replication.metadata.uid);
+            state.replications.insert(key, Arc::new(replication))
+        }
         None => state.replications.remove(&key),
     };
 }
@@ -52,6 +58,7 @@ fn read(object: &RawValue, is_global: bool) -> Option<Replication> {
             .map(|it| Definition::Local(TenantResource { status: None, ..it }.into())),
     };
     Some(Replication {
+        orphans: false,
         metadata: raw::decode_metadata(object).ok()?,
         definition: definition.unwrap_or_else(|error| Definition::Unreadable(error.to_string())),
         status: serde_json::from_str(object.get())

@@ -27,6 +27,7 @@ pub struct Address {
 pub struct Item {
     pub address: Address,
     pub version: String,
+    /// The first item for this object, and after a `+` how many more were joined to it.
     pub origin: String,
     pub object: Value,
 }
@@ -93,8 +94,33 @@ impl Item {
     /// Takes in another item for the same object, since one field manager applies them together.
     pub(super) fn absorb(&mut self, other: Self) -> Result<(), String> {
         merge(&mut self.object, other.object)
-            .map_err(|field| format!("it disagrees with item {} about {field}", self.origin))
+            .map_err(|field| format!("it disagrees with item {} about {field}", self.origin))?;
+        let (first, joined) = parts(&self.origin);
+        self.origin = format!("{first}+{}", joined + 1);
+        Ok(())
     }
+
+    /// Whether the object was last made of more items than it is now.
+    pub fn has_lost_parts(&self, record: &ProcessedItem) -> bool {
+        parts(&self.origin).1 < parts(&record.origin).1
+    }
+}
+
+impl Address {
+    /// How many of [`MOST_ITEMS`](super::MOST_ITEMS) its record counts for.
+    pub fn weight(&self) -> usize {
+        let Self { tenant, namespace, group, kind, name } = self;
+        1 + [tenant, namespace, group, kind, name].map(String::len).iter().sum::<usize>() / 100
+    }
+
+    /// The same for every target that shares the object, if it has a namespace.
+    pub fn object(&self) -> [&str; 4] {
+        [&self.namespace, &self.group, &self.kind, &self.name].map(String::as_str)
+    }
+}
+
+fn parts(origin: &str) -> (&str, usize) {
+    origin.split_once('+').map_or((origin, 0), |(first, more)| (first, more.parse().unwrap_or(0)))
 }
 
 /// A source as its copies have it. `None` for one that is a copy itself.

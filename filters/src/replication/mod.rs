@@ -48,6 +48,8 @@ pub struct Replication {
     pub metadata: ObjectMeta,
     pub definition: Definition,
     pub status: ReplicationStatus,
+    /// It was deleted with `--cascade=orphan`, whose finalizer is gone again within moments.
+    pub orphans: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -95,7 +97,7 @@ impl Replication {
 
     /// Whether what is no longer wanted is taken away. Otherwise it is only released.
     pub fn prunes(&self) -> bool {
-        !self.has_finalizer("orphan") && self.spec().is_ok_and(|spec| spec.pruning_on_delete)
+        !self.orphans && self.spec().is_ok_and(|spec| spec.pruning_on_delete)
     }
 
     pub fn has_finalizer(&self, name: &str) -> bool {

@@ -111,12 +111,12 @@ impl Replication {
         }
     }
 
-    /// Whether to take fields from these managers. In an object that a replication created, any
+    /// Whether to take fields from this manager. In an object that a replication created, any
     /// but a replication of the same rank has tampered with it.
-    pub fn overrides<'a>(&self, claim: Claim, mut rivals: impl Iterator<Item = &'a str>) -> bool {
+    pub fn overrides(&self, claim: Claim, rival: &str) -> bool {
         let peers = if self.namespace().is_some() { MANAGERS } else { GLOBAL_MANAGERS };
         self.spec().is_ok_and(|spec| spec.settings.force)
-            || claim == Claim::Created && !rivals.any(|rival| rival.starts_with(peers))
+            || claim == Claim::Created && !rival.starts_with(peers)
     }
 
     /// What to apply. It holds only for the object that was judged: for `live`, or for a new one.

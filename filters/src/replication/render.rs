@@ -31,6 +31,8 @@ pub struct Rendered {
     pub items: BTreeMap<Address, Item>,
     /// While there is one, nobody knows all that the target wants, so nothing of it is pruned.
     pub problems: Vec<String>,
+    /// Of items and generators, whatever came of them.
+    count: usize,
     bytes: usize,
 }
 
@@ -41,10 +43,22 @@ pub fn render(
     target: &Target,
     rendered: &mut Rendered,
 ) {
-    let mut add = |origin: String, object: Result<Value, String>| {
+    // A generator that prints nothing counts too, since it takes time.
+    let mut add = |origin: String, object: Result<Option<Value>, String>| {
         let origin = format!("{position}/{origin}");
-        let added = object.and_then(|object| rendered.add(origin.clone(), object, block, target));
-        if let Err(cause) = added {
+        rendered.count += 1;
+        let added = object.and_then(|object| match object {
+            Some(object) if rendered.has_room() => {
+                rendered.add(origin.clone(), object, block, target)
+            }
+            _ => Ok(()),
+        });
+        if !rendered.has_room() {
+            let mebibytes = MOST_BYTES_OF_A_TARGET >> 20;
+            rendered.problems.push(format!(
+                "item {origin}: one namespace or Tenant gets at most {MOST_ITEMS_OF_A_TARGET} items and {mebibytes} MiB"
+            ));
+        } else if let Err(cause) = added {
             rendered.problems.push(format!("item {origin}: {cause}"));
         }
         rendered.has_room()
@@ -52,13 +66,13 @@ pub fn render(
     for (entry, selector_keys, sources) in &inputs.sources {
         let others = sources.iter().filter(|it| it["metadata"]["namespace"] != target.names().1);
         for copy in others.filter_map(|source| copy_of(source, selector_keys)) {
-            if !add(format!("replica-{entry}"), Ok(copy)) {
+            if !add(format!("replica-{entry}"), Ok(Some(copy))) {
                 return;
             }
         }
     }
     for (entry, raw) in block.raw_items.iter().enumerate() {
-        if !add(format!("raw-{entry}"), Ok(filled_in(&raw.0, target).into())) {
+        if !add(format!("raw-{entry}"), Ok(Some(filled_in(&raw.0, target).into()))) {
             return;
         }
     }
@@ -67,8 +81,10 @@ pub fn render(
     let context = Value::Object(context);
     for (entry, generator) in block.generators.iter().enumerate() {
         let has_room = match generate(generator, &context) {
-            Ok(objects) => (objects.into_iter().enumerate())
-                .all(|(number, object)| add(format!("generator-{entry}-{number}"), Ok(object))),
+            Ok(objects) if objects.is_empty() => add(format!("generator-{entry}"), Ok(None)),
+            Ok(objects) => (objects.into_iter().enumerate()).all(|(number, object)| {
+                add(format!("generator-{entry}-{number}"), Ok(Some(object)))
+            }),
             Err(cause) => add(format!("generator-{entry}"), Err(cause)),
         };
         if !has_room {
@@ -79,8 +95,7 @@ pub fn render(
 
 impl Rendered {
     pub fn has_room(&self) -> bool {
-        self.items.len() + self.problems.len() <= MOST_ITEMS_OF_A_TARGET
-            && self.bytes <= MOST_BYTES_OF_A_TARGET
+        self.count <= MOST_ITEMS_OF_A_TARGET && self.bytes <= MOST_BYTES_OF_A_TARGET
     }
 
     fn add(
@@ -100,21 +115,16 @@ impl Rendered {
         };
         item.set_metadata("labels", entries(additional.labels))?;
         item.set_metadata("annotations", entries(additional.annotations))?;
-        self.bytes += item.object.to_string().len();
-        if self.items.len() + self.problems.len() >= MOST_ITEMS_OF_A_TARGET || !self.has_room() {
-            let mebibytes = MOST_BYTES_OF_A_TARGET >> 20;
-            return Err(format!(
-                "one namespace or Tenant gets at most {MOST_ITEMS_OF_A_TARGET} items and {mebibytes} MiB"
-            ));
-        }
+        let first = self.items.get(&item.address);
+        let size = |item: &Item| item.object.to_string().len();
+        self.bytes += size(&item) + first.map_or(0, size);
         // An object whose items disagree gets the first one alone, and not half of the second.
-        match self.items.get(&item.address).cloned() {
-            Some(mut first) => {
-                first.absorb(item).map(|()| self.items.insert(first.address.clone(), first))
-            }
-            None => Ok(self.items.insert(item.address.clone(), item)),
+        if let Some(mut first) = first.cloned() {
+            first.absorb(item)?;
+            item = first;
         }
-        .map(drop)
+        self.items.insert(item.address.clone(), item);
+        Ok(())
     }
 }
 

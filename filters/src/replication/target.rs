@@ -50,6 +50,12 @@ impl Replication {
         }
     }
 
+    /// The names of the target that would make this address, in the present scope.
+    pub fn maker<'a>(&self, address: &'a Address) -> (&'a str, &'a str) {
+        let is_per_namespace = self.scope() == ReplicationScope::Namespace;
+        (&address.tenant, if is_per_namespace { &address.namespace } else { "" })
+    }
+
     /// The one check of scope, for all that is read, written or deleted. `None` is the cluster.
     pub fn reaches(&self, namespace: Option<&str>, snapshot: &Snapshot) -> bool {
         let tenant = |name| snapshot.namespace(name).and_then(|it| it.tenant.as_ref());
@@ -64,13 +70,6 @@ impl Target {
     pub fn names(&self) -> (&str, &str) {
         let tenant = self.tenant.as_ref().map_or("", |it| &it.reference.name);
         (tenant, self.namespace.as_ref().map_or("", |it| &it.name))
-    }
-
-    /// Whether an object with this address may have been made for it.
-    pub fn may_have_made(&self, address: &Address) -> bool {
-        let (tenant, namespace) = self.names();
-        (tenant.is_empty() || address.tenant == tenant)
-            && (namespace.is_empty() || address.namespace == namespace)
     }
 
     pub fn gets(&self, block: &ResourceBlock) -> Result<bool, String> {

@@ -17,7 +17,7 @@ fn replication(namespace: Option<&str>, name: &str, mut spec: Value) -> Replicat
         ),
     };
     let metadata = serde_json::from_value(metadata).unwrap();
-    Replication { metadata, definition, status: ReplicationStatus::default() }
+    Replication { metadata, definition, status: ReplicationStatus::default(), orphans: false }
 }
 
 fn cluster() -> Cluster {
@@ -162,6 +162,13 @@ fn a_bad_item_is_named_and_spoils_no_other() {
         ),
         (generator("{{ .nothing }}"), "item 0/generator-0: error running generator: line 1"),
         (generator("a: [}"), "not YAML"),
+        (json!({"generators": vec![json!({}); 1000]}), "at most 1000 items"),
+        (
+            generator(
+                "{{ range 1001 }}\n---\n{apiVersion: v1, kind: Pod, metadata: {name: p}}{{ end }}",
+            ),
+            "at most 1000 items",
+        ),
         (generator("- 1"), "item 0/generator-0-0: it has no apiVersion"),
         (
             generator(
@@ -240,7 +247,7 @@ fn only_what_a_replication_created_is_claimed_without_adoption() {
         (&global_one, Claim::Created, global, false),
     ];
     for (row, (replication, claim, rival, expected)) in table.into_iter().enumerate() {
-        assert_eq!(replication.overrides(claim, [rival].into_iter()), expected, "row {row}");
+        assert_eq!(replication.overrides(claim, rival), expected, "row {row}");
     }
 }
 

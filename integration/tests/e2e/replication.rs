@@ -3,6 +3,7 @@
 //! Every `resyncPeriod` here is an hour, so whatever happens was set off by a change.
 
 mod management;
+mod pruning;
 mod reconciling;
 mod sources;
 

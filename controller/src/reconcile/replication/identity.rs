@@ -20,7 +20,11 @@ pub async fn client(
     replication: &Replication,
     state: &State,
 ) -> Result<Client, String> {
-    if let Identity::Account { account, chosen_by } = identity {
+    // Its account, and its author's binding, may be deleted together with it. All that is left to
+    // do then is to take back what it has made.
+    if let Identity::Account { account, chosen_by } = identity
+        && !replication.is_ending(&state.snapshot)
+    {
         let AccountReference { namespace, name } = account;
         if !is_dns_subdomain(namespace) || !is_dns_subdomain(name) {
             return Err(format!("{namespace:?} and {name:?} do not name a ServiceAccount"));
@@ -35,11 +39,9 @@ pub async fn client(
                 author.name
             ));
         }
-        // RBAC outlives a ServiceAccount, which may be deleted together with its replication.
+        // RBAC outlives a ServiceAccount.
         let accounts = Api::<ServiceAccount>::namespaced(shared.client.clone(), namespace);
-        if !replication.is_ending(&state.snapshot)
-            && in_time(accounts.get_metadata_opt(name)).await.map_err(|it| describe(&it))?.is_none()
-        {
+        if in_time(accounts.get_metadata_opt(name)).await.map_err(|it| describe(&it))?.is_none() {
             return Err(format!("the ServiceAccount {namespace}/{name} does not exist"));
         }
     }

@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{
     Shared,
     memory::{Memory, Retry},
+    prune::take_back,
     signals::Inbox,
     status,
 };
@@ -87,14 +88,21 @@ impl Keeper {
     }
 
     /// A terminating namespace loses its finalizers, but its copies in others must still go.
+    /// What cannot be pruned is released, or no tenant could ever delete it.
     async fn end(&mut self, state: &State) {
         let replication = self.replication.clone();
-        if replication.namespace().is_some()
-            && replication.is_ending(&state.snapshot)
-            && !replication.is_cordoned()
-        {
+        let home = replication.namespace().map(|name| state.snapshot.namespace(name));
+        if !home.is_some_and(|home| home.is_none_or(|it| it.terminating)) {
+            return;
+        }
+        if !replication.is_cordoned() {
             self.retry = Retry::default();
             self.work(&replication, state, &Identity::of(&replication, &state.snapshot), &[]).await;
+        }
+        for address in self.memory.records.keys() {
+            if let Err(cause) = take_back(&self.shared, &replication, state, None, address).await {
+                tracing::warn!(?address, "cannot release a copy: {cause}");
+            }
         }
     }
 

@@ -50,6 +50,8 @@ pub struct Visit {
     pub problems: Vec<String>,
     /// Kinds that a wildcard took in and that could not be read, so that their copies stay.
     pub unread: Vec<Kind>,
+    /// Some of what it wants was left out, for lack of room in the status.
+    pub is_crowded_out: bool,
     pub retry: Retry,
     pub is_stale: bool,
 }
@@ -122,27 +124,41 @@ impl Memory {
         }
     }
 
-    /// The records that no target wants, or might want if all of it had been read.
-    pub fn unwanted(&self, targets: &[Target]) -> Vec<Address> {
+    /// The records that no target wants, or might want if all of it had been read and written.
+    pub fn unwanted(&self, replication: &Replication, targets: &[Target]) -> Vec<Address> {
         let wanted: HashSet<_> = self.visits.values().flat_map(|visit| &visit.wanted).collect();
-        let visits = targets.iter().map(|target| (target, self.visit(target)));
-        let unsure: Vec<_> = visits
-            .filter(|(_, visit)| {
-                visit.is_none_or(|it| !it.problems.is_empty() || !it.unread.is_empty())
-            })
-            .collect();
-        let is_sheltered = |address: &Address| {
+        let mut unwanted: Vec<_> = self.records.keys().filter(|it| !wanted.contains(it)).collect();
+        if unwanted.is_empty() {
+            return Vec::new();
+        }
+        // An object that passes from one target to another must not be deleted in between.
+        let awaited = wanted.iter().filter(|it| !self.applied.contains_key(it));
+        let awaited: HashSet<_> = awaited.map(|it| it.object()).collect();
+        let visits: HashMap<_, _> = targets.iter().map(|it| (it.names(), self.visit(it))).collect();
+        let is_unsure = |visit: &Option<&Visit>| visit.is_none_or(|it| !it.problems.is_empty());
+        let unsure = visits.iter().filter(|(_, visit)| is_unsure(visit));
+        let unsure: HashSet<_> = unsure.map(|((tenant, _), _)| *tenant).collect();
+        unwanted.retain(|address| {
             let is_of =
                 |kind: &Kind| kind.name == address.kind && kind.resource.group == address.group;
-            unsure.iter().filter(|(target, _)| target.may_have_made(address)).any(|(_, visit)| {
-                visit.is_none_or(|it| !it.problems.is_empty() || it.unread.iter().any(is_of))
-            })
-        };
-        self.records
-            .keys()
-            .filter(|it| !wanted.contains(it) && !is_sheltered(it))
-            .cloned()
-            .collect()
+            let is_sheltered = match visits.get(&replication.maker(address)) {
+                Some(visit) => {
+                    is_unsure(visit) || visit.is_some_and(|it| it.unread.iter().any(is_of))
+                }
+                // It may be from another scope, and wanted by a target that has failed.
+                None if address.tenant.is_empty() => !unsure.is_empty(),
+                None => unsure.contains(address.tenant.as_str()) || unsure.contains(""),
+            };
+            !is_sheltered && !awaited.contains(&address.object())
+        });
+        unwanted.into_iter().cloned().collect()
+    }
+
+    /// The field managers of targets that are gone.
+    pub fn departed(&self, replication: &Replication, targets: &[Target]) -> HashSet<String> {
+        let present: HashSet<_> = targets.iter().map(Target::names).collect();
+        let departed = self.records.keys().filter(|it| !present.contains(&replication.maker(it)));
+        departed.map(|address| replication.manager(address)).collect()
     }
 }
 

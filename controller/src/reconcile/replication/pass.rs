@@ -1,6 +1,7 @@
 //! Visits one target: reads, renders, and applies the items that have changed.
 
 use std::{
+    collections::HashSet,
     hash::{DefaultHasher, Hash, Hasher},
     sync::{
         Arc,
@@ -12,7 +13,7 @@ use k8s_openapi::{apimachinery::pkg::apis::meta::v1::Time, jiff::Timestamp};
 use kube::Client;
 use tenantgate_api::{ItemStatus, ProcessedItem};
 use tenantgate_filters::replication::{
-    Address, Claim, Item, Live, MOST_ITEMS, Rendered, Replication, Target, render,
+    Address, Claim, Item, Live, Rendered, Replication, Target, render,
 };
 
 use super::{
@@ -37,6 +38,8 @@ pub struct Pass<'a> {
     /// With the replication's rights.
     pub client: Client,
     pub answers: Answers,
+    /// The field managers of targets that are gone.
+    pub departed: HashSet<String>,
     /// How many more records the status takes.
     pub room: AtomicUsize,
 }
@@ -53,6 +56,7 @@ impl Pass<'_> {
             reads: Vec::new(),
             problems: Vec::new(),
             unread: Vec::new(),
+            is_crowded_out: false,
             is_stale: false,
         };
         let Rendered { items, problems, .. } = match self.render(target, &mut visit).await {
@@ -71,18 +75,20 @@ impl Pass<'_> {
         });
         let mut outcomes = Vec::new();
         for item in items {
-            let take_one = |room: usize| room.checked_sub(1);
-            if !self.memory.records.contains_key(&item.address)
-                && self.room.fetch_update(Relaxed, Relaxed, take_one).is_err()
-            {
-                visit.problems.push(format!("one replication keeps at most {MOST_ITEMS} items"));
-                break;
-            }
             visit.wanted.insert(item.address.clone());
-            outcomes.push(self.keep(&item).await);
+            let take = |room: usize| room.checked_sub(item.address.weight());
+            match self.memory.records.get(&item.address) {
+                None if self.room.fetch_update(Relaxed, Relaxed, take).is_err() => {
+                    visit.is_crowded_out = true
+                }
+                // Applying the rest would take away the fields of the part that has failed.
+                Some(record) if !visit.problems.is_empty() && item.has_lost_parts(record) => {}
+                _ => outcomes.push(self.keep(&item).await),
+            }
         }
-        let has_failed =
-            !visit.problems.is_empty() || outcomes.iter().any(|(_, applied)| applied.is_none());
+        let has_failed = !visit.problems.is_empty()
+            || visit.is_crowded_out
+            || outcomes.iter().any(|(_, applied)| applied.is_none());
         let namespace = target.namespace.as_ref().map(|it| it.name.as_str());
         visit.retry = visit.retry.after(has_failed, namespace, self.state);
         (visit, outcomes)
@@ -194,9 +200,13 @@ impl Pass<'_> {
             // Targets that share a field could never change it if each waited for the others.
             // If they go on to disagree, the one that loses it has nothing new, and reports that.
             let goes_first = is_new
-                && live.as_ref().is_some_and(|live| live.fingerprint(&manager).is_some())
-                && rivals.iter().all(|rival| replication.is_own_manager(rival));
-            if has_rivals && (goes_first || replication.overrides(claim, rivals.into_iter())) {
+                && (live.as_ref().is_some_and(|live| live.fingerprint(&manager).is_some())
+                    || replication.spec()?.settings.force);
+            let gives_way = |rival: &&str| match replication.is_own_manager(rival) {
+                true => goes_first || self.departed.contains(*rival),
+                false => replication.overrides(claim, rival),
+            };
+            if has_rivals && rivals.iter().all(gives_way) {
                 answer = objects::apply(client, &path, &object, &manager, true).await;
             }
             match answer {

@@ -25,6 +25,8 @@ use crate::{
 
 /// Of all that is read for one target.
 const MOST_BYTES: usize = 16 << 20;
+/// A wildcard is one for each kind.
+const MOST_READS: usize = 512;
 const SHARED_BYTES: u64 = 32 << 20;
 
 /// What one pass has read, by path and query, since most targets read the same.
@@ -71,7 +73,10 @@ impl Reader<'_> {
                     inputs.sources.extend(lists.into_iter().map(source));
                 }
                 Err(cause) => {
-                    self.visit.problems.push(format!("item {position}/replica-{entry}: {cause}"))
+                    self.visit.problems.push(format!("item {position}/replica-{entry}: {cause}"));
+                    if self.visit.problems.len() >= MOST_READS {
+                        break;
+                    }
                 }
             }
         }
@@ -110,7 +115,7 @@ impl Reader<'_> {
         reference: &ObjectsReference,
         is_to_copy: bool,
     ) -> Result<(Selection, Vec<Arc<Vec<Value>>>), String> {
-        let Pass { shared, replication, state, inbox, .. } = self.pass;
+        let Pass { shared, replication, state, inbox, memory, .. } = self.pass;
         let selection = Selection::of(reference, replication, self.target)?;
         let (is_wildcard, mut lists) = (reference.kind == "*", Vec::new());
         for kind in shared.kinds.matching(&reference.api_version, &reference.kind).await? {
@@ -133,6 +138,9 @@ impl Reader<'_> {
             } else if kind.namespaced && namespace.is_none() && selection.name.is_some() {
                 return Err(format!("a {} with a name needs a namespace", kind.name));
             }
+            if self.visit.reads.len() >= MOST_READS {
+                return Err(format!("one namespace or Tenant gets at most {MOST_READS} reads"));
+            }
             shared.signals.subscribe(inbox, &kind, namespace.unwrap_or_default()).await;
             let key = format!(
                 "{:?}",
@@ -140,14 +148,27 @@ impl Reader<'_> {
             );
             let fetch = fetch(self.pass, &kind, namespace, &selection);
             let answer = self.pass.answers.0.get_with(key, Box::pin(fetch)).await;
-            let found = answer.as_ref().map(|it| it.places.clone()).unwrap_or_default();
+            let earlier = || {
+                let mut reads = memory.visit(self.target)?.reads.iter();
+                Some(reads.find(|it| it.kind == kind && it.selection == selection)?.found.clone())
+            };
+            let found = answer
+                .as_ref()
+                .ok()
+                .map(|it| it.places.clone())
+                .or_else(earlier)
+                .unwrap_or_default();
+            // A wildcard passes over a forbidden kind, but not over one that it has drawn on.
+            let may_be_skipped = is_wildcard && found.is_empty();
             self.visit.reads.push(Read { kind: kind.clone(), selection: selection.clone(), found });
             match answer {
                 Ok(objects) => {
                     self.bytes += objects.bytes;
                     lists.push(objects.all);
                 }
-                Err(failure) if is_wildcard && failure.is_forbidden => self.visit.unread.push(kind),
+                Err(failure) if may_be_skipped && failure.is_forbidden => {
+                    self.visit.unread.push(kind)
+                }
                 Err(failure) => return Err(failure.cause),
             }
             if self.bytes > MOST_BYTES {

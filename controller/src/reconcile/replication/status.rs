@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tenantgate_api::{AccountReference, ProcessedItem, ReplicationStatus};
 use tenantgate_filters::{
-    replication::{FINALIZER, Identity, REQUESTED_AT, Replication},
+    replication::{FINALIZER, Identity, MOST_ITEMS, REQUESTED_AT, Replication},
     request::Resource,
     user::service_account,
 };
@@ -119,6 +119,9 @@ fn trouble(memory: &Memory, items: &[ProcessedItem]) -> Option<String> {
         place => format!("for {place}, {problem}"),
     };
     let mut parts: Vec<_> = problems.into_iter().map(located).collect();
+    if memory.visits.values().any(|visit| visit.is_crowded_out) {
+        parts.push(format!("one replication keeps at most {MOST_ITEMS} items"));
+    }
     let failed: Vec<_> = items.iter().filter(|item| item.status.status != "True").collect();
     if let Some(ProcessedItem { kind, namespace, name, status, .. }) = failed.first() {
         let (count, place) = (failed.len(), format!("{namespace}/{name}"));

@@ -41,7 +41,7 @@ impl Keeper {
         let is_waiting =
             self.retry.time().is_some() && !self.retry.is_due(replication.namespace(), state);
         let has_visits = !(due.is_empty() || is_waiting && self.refusal.is_some());
-        if !has_visits && (is_waiting || self.memory.unwanted(targets).is_empty()) {
+        if !has_visits && (is_waiting || self.memory.unwanted(replication, targets).is_empty()) {
             return (false, false);
         }
 
@@ -53,11 +53,13 @@ impl Keeper {
         let tenant = replication.namespace().and(targets.first()).map(|it| it.names().0.to_owned());
         let lane = self.shared.lane(tenant.or(replication.namespace().map(Into::into)));
         match &client {
-            Ok(client) => self.visit(replication, state, client.clone(), &due, &lane).await,
+            Ok(client) => {
+                self.visit(replication, state, client.clone(), (targets, &due), &lane).await
+            }
             Err(_) if !replication.is_ending(&state.snapshot) => return (true, true),
             Err(_) => {}
         }
-        let unwanted = self.memory.unwanted(targets);
+        let unwanted = self.memory.unwanted(replication, targets);
         (true, !self.prune(replication, state, &client, unwanted, &lane).await)
     }
 
@@ -66,14 +68,15 @@ impl Keeper {
         replication: &Arc<Replication>,
         state: &State,
         client: Client,
-        due: &[&Target],
+        (targets, due): (&[Target], &[&Target]),
         lane: &Semaphore,
     ) {
         if std::mem::take(&mut self.is_full_pass) {
             self.inbox.age_interests();
         }
         let (shared, memory, inbox) = (&*self.shared, &self.memory, &self.inbox);
-        let room = MOST_ITEMS.saturating_sub(memory.records.len()).into();
+        let room =
+            MOST_ITEMS.saturating_sub(memory.records.keys().map(Address::weight).sum()).into();
         let pass = Pass {
             shared,
             replication,
@@ -82,6 +85,7 @@ impl Keeper {
             memory,
             client,
             answers: Answers::new(),
+            departed: memory.departed(replication, targets),
             room,
         };
         let mut visits = Vec::new();
@@ -120,7 +124,7 @@ impl Keeper {
         let (shared, mut removals) = (&*self.shared, Vec::new());
         for address in &unwanted {
             removals.push(
-                in_turn(shared, lane, take_back(shared, replication, state, client, address))
+                in_turn(shared, lane, take_back(shared, replication, state, Some(client), address))
                     .boxed(),
             );
         }

@@ -28,6 +28,10 @@ fn tenants_and_replications_share_an_object_until_the_last_has_left() {
         rivals.change(&spec(&format!("{{winner: '{winner}'}}")));
         rivals.says(verdict);
     }
+    // Not even with force does a replication quarrel with itself.
+    rivals.change(&format!("settings: {{force: true}}\n{}", spec("{winner: '{{tenant.name}}'}")));
+    rivals.says("1 of 2");
+    rivals.change(&spec("{winner: all}"));
     data["winner"] = "all".into();
     holds(&store, "common", data);
 

@@ -168,7 +168,7 @@ fn raw_items_and_generators_fill_the_selected_namespaces() {
         (&json!("resources"), &Value::Null)
     );
     holds(&live, &ours.owner_name, json!({"invalid": "<no value>"}));
-    assert_eq!(replication.ready()["size"], 2);
+    wait_until("both are in the status", || replication.ready()["size"] == 2);
 
     ours.patch(json!({"data": {"plan": "lead"}}));
     data["plan"] = "lead".into();
