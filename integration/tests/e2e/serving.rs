@@ -78,7 +78,8 @@ fn without_tls_a_token_works_and_no_certificate_is_made() {
     let gate = gate.trust(&cluster.endpoint().ca_pem).start(cluster).unwrap();
     let head = socket::get(&mut socket::tcp(gate.endpoint().address), "/api/v1/namespaces", "");
     assert!(head.starts_with("HTTP/1.1 200"), "{head}");
-    assert_eq!(cluster.admin().kubectl("get secrets -n plain-http -o name").ok().trim(), "");
+    let secrets = cluster.admin().kubectl("get secrets -n plain-http -o name");
+    assert_eq!(secrets.ok().trim(), "secret/tenantgate-authorship");
 }
 
 #[test]

@@ -83,7 +83,10 @@ impl Subscriber {
             for item in &page.items {
                 let object = page.metadata_of(item)?;
                 if is_wanted(&object) {
-                    self.ensure_nothing_is_lost().await?;
+                    // A deletion shows only what the client has already.
+                    if kind == EventType::Added {
+                        self.ensure_nothing_is_lost().await?;
+                    }
                     let line = form.event(kind, item, &object.resource_version)?;
                     self.outlet.send_made(kind, line).await?;
                     any = true;

@@ -173,6 +173,8 @@ impl Keeper {
         } else if self.resync <= Instant::now() {
             // A writer can hide a change by rewriting the record of who owns which field.
             self.memory.applied.retain(|_, applied| !applied.is_touched);
+            // Somebody else may have written the status too.
+            self.status = replication.status.clone();
         } else if basis == self.basis {
             return;
         }

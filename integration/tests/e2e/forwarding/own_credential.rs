@@ -9,7 +9,7 @@ use tenantgate_integration::Gate;
 use super::callers;
 use crate::shared;
 use crate::tenancy::{NAMESPACES, Tenant};
-use crate::views::keys;
+use crate::views::{RBAC, keys};
 
 #[test]
 fn with_a_certificate() {
@@ -63,7 +63,7 @@ fn expect_callers_seen(gate: &Gate) {
             whoami(gate.actor(&credential)),
             whoami(shared::control_plane().actor(&credential))
         );
-        gate.actor(&credential).get("/api/v1/nodes").expect_status(403);
+        gate.actor(&credential).get(&format!("{RBAC}/clusterroles")).expect_status(403);
     }
     let next_door = Tenant::new("own").namespace("a");
     let ours = Tenant::builder("own").token_owner().gate(gate).create();
