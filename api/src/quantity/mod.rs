@@ -37,6 +37,14 @@ impl Quantity {
         Some(self.combined(other, self.nanos.checked_sub(other.nanos)?))
     }
 
+    pub fn saturating_add(self, other: Self) -> Self {
+        self.combined(other, self.nanos.saturating_add(other.nanos).max(-i128::MAX))
+    }
+
+    pub fn saturating_sub(self, other: Self) -> Self {
+        self.combined(other, self.nanos.saturating_sub(other.nanos).max(-i128::MAX))
+    }
+
     pub fn checked_mul(self, factor: i64) -> Option<Self> {
         Some(Self { nanos: self.nanos.checked_mul(factor.into())?, ..self })
     }

@@ -16,6 +16,7 @@ mod mentions;
 mod namespace;
 mod owners;
 mod proxy_settings;
+mod quotas;
 mod reflection;
 mod settings;
 mod tenant;
@@ -62,6 +63,7 @@ pub struct Snapshot {
     /// `None` while the reflector is off.
     reflection: Option<reflection::Reflection>,
     proxy_settings: proxy_settings::ProxySettings,
+    quotas: quotas::Quotas,
     signing_key: Option<Arc<SigningKey>>,
 }
 

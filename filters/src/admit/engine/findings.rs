@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::index::TenantRef;
+use crate::{index::TenantRef, quota::Share};
 
 /// Keeps a message readable, and within what an Event holds.
 const VIOLATIONS_SHOWN: usize = 50;
@@ -22,6 +22,7 @@ pub struct Findings {
     pub notices: Vec<(&'static str, String)>,
     /// To be reserved before the write is admitted.
     pub claims: Vec<NamespaceClaim>,
+    pub shares: Vec<Share>,
 }
 
 /// Reads as `<field> "<value>" <problem> (<source>)`.

@@ -1,4 +1,4 @@
-//! Counts objects against a limit, together with the reservations of writes still in flight.
+//! Counts namespaces against a limit, together with the reservations of writes still in flight.
 
 use std::collections::BTreeSet;
 
