@@ -102,8 +102,13 @@ mod tests {
 
     #[test]
     fn only_a_cordoned_namespace_pays_for_the_cordon() {
-        let target =
-            Target { group: "", kind: "Secret", subresource: "", operation: Operation::Delete };
+        let target = Target {
+            group: "",
+            kind: "Secret",
+            plural: "secrets",
+            subresource: "",
+            operation: Operation::Delete,
+        };
         for (by_tenant, label, expected) in
             [(false, "false", false), (false, "true", true), (true, "false", true)]
         {

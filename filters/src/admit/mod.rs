@@ -13,6 +13,7 @@ pub mod metadata;
 pub mod namespace;
 pub mod promotion;
 mod protection;
+pub mod quotas;
 mod replication;
 pub mod services;
 pub mod unenforced;
@@ -59,5 +60,8 @@ pub static FAMILIES: &[&dyn Family] = &[
     &volumes::Volumes,
     &workloads::Workloads,
     &replication::Authors,
+    &quotas::NATIVE,
+    &quotas::CUSTOM,
+    &quotas::COUNTS,
     &forecast::Forecast,
 ];

@@ -13,8 +13,9 @@ use tenantgate_filters::{
 
 use super::Installation;
 
-/// Past this, the expression could outgrow what the API server takes, and the rules alone select.
+/// Past these, the expression could outgrow what the API server takes, and the rules alone select.
 const MOST_KINDS: usize = 200;
+const LONGEST: usize = 64 * 1024;
 const NODES: &str = "system:nodes";
 const SYSTEM_ACCOUNTS: &str = "system:serviceaccounts:kube-system";
 const CONTROLLER_MANAGER: &str = "system:kube-controller-manager";
@@ -98,9 +99,13 @@ pub fn metadata_changes(coverages: &BTreeSet<Coverage>) -> Option<String> {
 pub fn covered_kinds(coverages: &BTreeSet<Coverage>) -> Option<String> {
     let term = |coverage: &Coverage| {
         let operations: Vec<_> = coverage.operations.iter().map(|it| it.as_str()).collect();
+        let (group, name) = match &coverage.plural {
+            Some(plural) => ("request.resource.group", glob("request.resource.resource", plural)),
+            None => ("request.kind.group", glob("request.kind.kind", &coverage.kind)),
+        };
         let mut terms = vec![
-            glob("request.kind.group", &coverage.group),
-            glob("request.kind.kind", &coverage.kind),
+            glob(group, &coverage.group),
+            name,
             format!("request.operation in {}", json!(operations)),
             format!("{SUBRESOURCE} in {}", json!(coverage.subresources)),
         ];
@@ -117,7 +122,7 @@ pub fn covered_kinds(coverages: &BTreeSet<Coverage>) -> Option<String> {
         terms.join(" && ")
     };
     let terms = Vec::from_iter(coverages.iter().map(term).collect::<BTreeSet<_>>());
-    (terms.len() <= MOST_KINDS).then(|| terms.join(" || "))
+    (terms.len() <= MOST_KINDS).then(|| terms.join(" || ")).filter(|it| it.len() <= LONGEST)
 }
 
 /// The pattern holds only letters, digits, `-`, `.` and `*`.

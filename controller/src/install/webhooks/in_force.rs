@@ -7,9 +7,10 @@ use serde_json::{Value, value::RawValue};
 use tenantgate_api::CapsuleConfigurationSpec;
 use tenantgate_filters::{
     admit::{Coverage, Engine, Inspection, Operation, Phase},
-    index::{NamespaceFacts, Settings, TenantFacts},
+    index::{NamespaceFacts, Settings, Snapshot, TenantFacts},
     labels,
     life::has_cordon_label,
+    quota::Quota,
     request::Resource,
     user::User,
 };
@@ -62,14 +63,14 @@ impl Webhooks {
         settings: &Settings,
     ) -> bool {
         let by = |plan: &Arc<Plan>| {
-            plan.demand.holds(scope(namespace), inspection)
+            let by_rules = plan.demand.holds(scope(namespace), inspection)
+                && namespace.is_none_or(|it| it.labels.contains_key(labels::TENANT));
+            (by_rules || namespace.is_some_and(|it| plan.demand.areas.hold(inspection, it)))
                 && plan.demand.admission == settings.spec.admission
                 && (plan.guards_namespaces || !resource.is_namespaces())
                 && !conditions::may_spare(&plan.own, user, resource, operation)
                 && is_selected(&inspection.coverage, namespace)
-                && namespace.is_none_or(|it| {
-                    it.labels.contains_key(labels::TENANT) && !plan.own.spares(&it.name)
-                })
+                && namespace.is_none_or(|it| !plan.own.spares(&it.name))
         };
         self.confirmed.is_some() && self.possible.iter().all(by)
     }
@@ -83,6 +84,12 @@ impl Webhooks {
             })
     }
 
+    /// The same for a quota.
+    pub fn enforce_quota(&self, quota: &Quota, snapshot: &Snapshot) -> bool {
+        let holds = |it: &Arc<Confirmed>| it.plan.demand.areas.hold_quota(quota, snapshot);
+        !self.expected || self.confirmed.as_ref().is_some_and(holds)
+    }
+
     /// A registration that we do not know gives every webhook the first turn.
     pub fn turn(&self, route: Route<'_>, engine: &Engine<'_>, object: Option<&Value>) -> Turn {
         let (write, settings) = (engine.write, engine.snapshot.settings());
@@ -90,7 +97,9 @@ impl Webhooks {
         let Some(plan) = plans.find(|it| it.webhooks(route.phase).digest == route.digest) else {
             return Turn::First;
         };
-        let target = write.target();
+        let (target, groups) = (write.target(), &plan.webhooks(route.phase).groups);
+        let position = route.webhook.parse().unwrap_or(0);
+        let called: Option<&Group> = groups.get::<usize>(position);
         let turn = |group: &Group| {
             let mut coverages = group.coverages.iter();
             let is_covered = group.scope == scope(write.namespace)
@@ -99,14 +108,18 @@ impl Webhooks {
                         && it.selects([write.old, object])
                         && is_selected(it, write.namespace)
                 });
-            match is_covered {
-                true if !group.tuning.narrows() => Turn::Taken,
+            // That this one was called proves its own selector. For another we have only our copy
+            // of the namespace's labels.
+            let is_alike = called.is_none_or(|it| it.anchor == group.anchor);
+            let is_within = |it| plan.demand.areas.select(&group.anchor, it);
+            match is_covered && (is_alike || write.namespace.is_some_and(is_within)) {
+                true if !group.tuning.narrows() && is_alike => Turn::Taken,
+                true if !group.tuning.narrows() => Turn::Probably,
                 true if settings.hooks.calls(&group.tuning, engine, object) => Turn::Probably,
                 _ => Turn::First,
             }
         };
-        let earlier = plan.webhooks(route.phase).groups.iter();
-        earlier.take(route.webhook.parse().unwrap_or(0)).map(turn).max().unwrap_or(Turn::First)
+        groups.iter().take(position).map(turn).max().unwrap_or(Turn::First)
     }
 
     /// The names of the configurations that some replica of ours has registered.

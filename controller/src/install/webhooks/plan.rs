@@ -3,7 +3,10 @@
 //! What needs the same selectors and settings shares a webhook. Webhooks may overlap, and are in
 //! order of precedence: see `Turn`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use k8s_openapi::{
     api::admissionregistration::v1::{MatchCondition, MutatingWebhook, RuleWithOperations},
@@ -18,13 +21,21 @@ use tenantgate_filters::{
     labels,
 };
 
-use super::{DOMAIN, conditions, digest, plurals::Plurals, probe};
+use super::{
+    DOMAIN,
+    areas::{Anchor, Areas},
+    conditions, digest,
+    plurals::Plurals,
+    probe,
+};
 use crate::discovery::Scope;
 
 const VERDICT_SECONDS: i32 = 20;
 const OPTIONAL_SECONDS: i32 = 10;
 /// The API server takes 64, and some are ours. We apply the rest ourselves.
 const MOST_CONDITIONS: usize = 56;
+/// Tenants can name groups in their quotas. Past this, one wildcard keeps the registration small.
+const MOST_RULES: usize = 500;
 
 /// What the flags and our credential say of this installation.
 #[derive(Clone, Debug)]
@@ -39,6 +50,7 @@ pub struct Installation {
 #[derive(Clone, Default, PartialEq)]
 pub struct Demand {
     pub inspections: BTreeMap<(Scope, &'static str, Coverage), Hook>,
+    pub areas: Arc<Areas>,
     pub admission: Option<AdmissionConfiguration>,
 }
 
@@ -60,6 +72,8 @@ pub struct Webhooks {
 
 pub struct Group {
     pub scope: Scope,
+    /// Which namespaces, if its scope has any.
+    pub anchor: Anchor,
     pub tuning: Tuning,
     pub coverages: BTreeSet<Coverage>,
     /// `Verdict` fails closed.
@@ -79,19 +93,29 @@ impl Installation {
 }
 
 impl Demand {
-    pub fn of(snapshot: &Snapshot) -> Self {
+    pub fn of(snapshot: &Snapshot, areas: Arc<Areas>) -> Self {
         let of_cluster: Vec<_> = Inspection::of_cluster(snapshot).collect();
         let of_tenants = snapshot.tenants().flat_map(|tenant| &tenant.policy().inspections);
         let all = (of_cluster.iter().map(|it| (Scope::Cluster, it)))
             .chain(of_tenants.map(|it| (Scope::Namespaced, it)));
         Self {
             inspections: all.map(|(scope, it)| (key(scope, it), it.family.hook())).collect(),
+            areas,
             admission: snapshot.settings().spec.admission.clone(),
         }
     }
 
     pub fn holds(&self, scope: Scope, inspection: &Inspection) -> bool {
         self.inspections.contains_key(&key(scope, inspection))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (Scope, &Anchor, &Coverage, Hook)> {
+        let by_rules = self.inspections.iter();
+        let by_areas = self.areas.0.iter().flat_map(|(anchor, area)| {
+            let all = area.inspections.iter();
+            all.map(move |((_, it), hook)| (Scope::Namespaced, anchor, it, *hook))
+        });
+        by_rules.map(|((scope, _, it), hook)| (*scope, &Anchor::Tenants, it, *hook)).chain(by_areas)
     }
 }
 
@@ -101,7 +125,7 @@ impl Plan {
             let groups = groups(&demand, hooks, phase, own);
             let mut rendered: Vec<MutatingWebhook> = Vec::new();
             for (position, group) in groups.iter().enumerate() {
-                let mut webhook = group.render(phase, plurals, own);
+                let mut webhook = group.render(phase, plurals, &demand.areas, own);
                 while rendered.iter().any(|earlier| earlier.name == webhook.name) {
                     webhook.name = format!("{position}.{}", webhook.name);
                 }
@@ -124,7 +148,13 @@ impl Plan {
 }
 
 impl Group {
-    fn render(&self, phase: Phase, plurals: &Plurals, own: &Installation) -> MutatingWebhook {
+    fn render(
+        &self,
+        phase: Phase,
+        plurals: &Plurals,
+        areas: &Areas,
+        own: &Installation,
+    ) -> MutatingWebhook {
         let (mut namespaces, mut objects) =
             (self.tuning.namespaces.clone(), self.tuning.objects.clone());
         objects.extend(self.label.map(|(key, value)| requirement(key, "In", &[value])));
@@ -137,10 +167,10 @@ impl Group {
             ("metadata-changes", conditions::metadata_changes(&self.coverages)),
         ];
         match self.scope {
-            Scope::Namespaced => namespaces.extend([
-                requirement(labels::TENANT, "Exists", &[]),
-                requirement(labels::NAME, "NotIn", &own.spared_namespaces()),
-            ]),
+            Scope::Namespaced => {
+                namespaces.extend(areas.requirements(&self.anchor));
+                namespaces.push(requirement(labels::NAME, "NotIn", &own.spared_namespaces()));
+            }
             Scope::Cluster => ours.extend([
                 ("not-by-node-controllers", Some(conditions::not_by_node_controllers())),
                 ("not-our-start", Some(conditions::not_our_start(own))),
@@ -182,7 +212,11 @@ impl Group {
                 (Effort::Convenience, _) => "labels",
                 (Effort::Advice, _) => "advice",
                 (Effort::Verdict, Scope::Cluster) => "cluster",
-                (Effort::Verdict, Scope::Namespaced) => "tenants",
+                (Effort::Verdict, Scope::Namespaced) => match &self.anchor {
+                    Anchor::Tenants => "tenants",
+                    Anchor::Except(none) if none.is_empty() => "everywhere",
+                    _ => "quotas",
+                },
             };
             format!("{stem}{}.{DOMAIN}", self.label.map_or("", |_| "-labelled"))
         })
@@ -193,8 +227,12 @@ impl Group {
             let group = if it.group.contains('*') { "*" } else { &it.group };
             (group, plurals.of(it).unwrap_or("*"), it.subresources, it.operations)
         });
-        let rules = distinct.collect::<BTreeSet<_>>().into_iter();
-        let rules = rules.map(|(group, plural, subresources, operations)| {
+        let mut rules: BTreeSet<_> = distinct.collect();
+        if rules.len() > MOST_RULES {
+            rules =
+                rules.into_iter().map(|(_, _, parts, verbs)| ("*", "*", parts, verbs)).collect();
+        }
+        let rules = rules.into_iter().map(|(group, plural, subresources, operations)| {
             let resource = |part| format!("{plural}/{part}").trim_end_matches('/').to_owned();
             RuleWithOperations {
                 api_groups: Some(vec![group.into()]),
@@ -234,35 +272,50 @@ pub fn selector(requirements: Vec<LabelSelectorRequirement>) -> Option<LabelSele
 
 fn groups(demand: &Demand, hooks: &Hooks, phase: Phase, own: &Installation) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
-    for ((scope, _, coverage), hook) in &demand.inspections {
+    for (scope, anchor, coverage, hook) in demand.all() {
         let is_wanted = match (phase, coverage.effort) {
             (Phase::Mutating, Effort::Convenience) => own.label_objects,
             (Phase::Mutating, _) => coverage.mutates,
             (Phase::Validating, effort) => effort != Effort::Convenience,
         };
-        if !is_wanted || !can_exist(&coverage.group) || !can_exist(&coverage.kind) {
+        let names = [&coverage.group, coverage.plural.as_ref().unwrap_or(&coverage.kind)];
+        if !is_wanted || !names.iter().all(|it| can_exist(it)) {
             continue;
         }
-        for tuning in hooks.tunings(*hook, phase) {
+        for tuning in hooks.tunings(hook, phase) {
             let most = if tuning.fails_open { Effort::Advice } else { Effort::Verdict };
-            let (scope, effort, label) = (*scope, coverage.effort.min(most), coverage.label);
+            let (effort, label) = (coverage.effort.min(most), coverage.label);
             let only_cordoned = coverage.only_cordoned;
             let is_alike = |it: &&mut Group| {
-                (it.scope, it.effort, it.label, it.only_cordoned)
-                    == (scope, effort, label, only_cordoned)
+                (it.scope, &it.anchor, it.effort, it.label, it.only_cordoned)
+                    == (scope, anchor, effort, label, only_cordoned)
                     && it.tuning.is_like(&tuning)
             };
             match groups.iter_mut().find(is_alike) {
                 Some(group) => drop(group.coverages.insert(coverage.clone())),
                 None => {
-                    let coverages = [coverage.clone()].into();
-                    groups.push(Group { scope, tuning, coverages, effort, label, only_cordoned });
+                    let (anchor, coverages) = (anchor.clone(), [coverage.clone()].into());
+                    groups.push(Group {
+                        scope,
+                        anchor,
+                        tuning,
+                        coverages,
+                        effort,
+                        label,
+                        only_cordoned,
+                    });
                 }
             }
         }
     }
     groups.sort_by_key(|it| {
-        (std::cmp::Reverse(it.effort), it.only_cordoned, it.tuning.narrows(), it.label)
+        (
+            std::cmp::Reverse(it.effort),
+            it.anchor.clone(),
+            it.only_cordoned,
+            it.tuning.narrows(),
+            it.label,
+        )
     });
     groups
 }

@@ -15,8 +15,9 @@ const DISCOVERY_LIMIT: Duration = Duration::from_secs(5);
 pub struct Plurals(pub BTreeMap<String, BTreeMap<String, String>>);
 
 impl Plurals {
-    pub fn of(&self, coverage: &Coverage) -> Option<&str> {
-        self.0.get(&coverage.group)?.get(&coverage.kind).map(String::as_str)
+    pub fn of<'a>(&'a self, coverage: &'a Coverage) -> Option<&'a str> {
+        let learnt = || self.0.get(&coverage.group)?.get(&coverage.kind);
+        coverage.plural.as_ref().or_else(learnt).map(String::as_str)
     }
 
     /// Asks about the groups that it has not asked about.

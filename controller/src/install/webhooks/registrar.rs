@@ -8,12 +8,13 @@ use std::{
 use kube::Client;
 use tenantgate_filters::{
     admit::{Hooks, Phase},
-    index::Change,
+    index::{Change, Snapshot},
 };
 use tokio::sync::watch;
 
 use super::{
     Address, Installation,
+    areas::Areas,
     in_force::Confirmed,
     pace::{Dispute, Pace},
     plan::{Demand, Plan},
@@ -43,6 +44,8 @@ pub struct Registrar {
     /// The authority of our certificate. With none, what is registered is left as it is.
     ca: watch::Receiver<Option<Vec<u8>>>,
     plurals: Plurals,
+    /// With the snapshot for which they hold.
+    areas: Option<(Arc<Areas>, Snapshot)>,
     plan: Option<(Arc<Plan>, Plurals)>,
     /// Whether the API server has been seen to reach us. Until then only the probe is registered,
     /// so that a wrong address blocks nothing.
@@ -76,6 +79,7 @@ impl Registrar {
             address,
             ca,
             plurals,
+            areas: None,
             plan,
             reached,
             agreed,
@@ -192,8 +196,8 @@ impl Registrar {
     }
 
     async fn plan(&mut self, state: &State) -> Arc<Plan> {
-        let demand = if self.reached { Demand::of(&state.snapshot) } else { Demand::default() };
-        let groups: Vec<_> = demand.inspections.keys().map(|(_, _, it)| it.group.clone()).collect();
+        let demand = if self.reached { self.demand(&state.snapshot) } else { Demand::default() };
+        let groups: Vec<_> = demand.all().map(|(_, _, it, _)| it.group.clone()).collect();
         self.plurals.learn(&self.client, groups.iter()).await;
         if let Some((plan, plurals)) = &self.plan
             && (&plan.demand, plurals) == (&demand, &self.plurals)
@@ -209,6 +213,19 @@ impl Registrar {
         self.feed.update_webhooks(|webhooks| webhooks.foresee(plan.clone()));
         self.plan = Some((plan.clone(), self.plurals.clone()));
         plan
+    }
+
+    fn demand(&mut self, snapshot: &Snapshot) -> Demand {
+        let areas = match self.areas.take() {
+            Some((areas, old))
+                if !Areas::may_differ(&old, snapshot, &snapshot.changes_since(&old)) =>
+            {
+                areas
+            }
+            _ => Arc::new(Areas::of(snapshot)),
+        };
+        self.areas = Some((areas.clone(), snapshot.clone()));
+        Demand::of(snapshot, areas)
     }
 
     /// `None` when both are as they should be already.
@@ -288,8 +305,9 @@ fn version(stored: &Option<Arc<Registration>>) -> Option<String> {
 async fn news(feed: &Feed, mut seen: Arc<State>) {
     loop {
         let next = feed.next_after(&seen).await;
-        let mut changes = next.snapshot.changes_since(&seen.snapshot).into_iter();
-        if changes.any(|it| !matches!(it, Change::Namespace(_)))
+        let changes = next.snapshot.changes_since(&seen.snapshot);
+        if changes.iter().any(|it| !matches!(it, Change::Namespace(_)))
+            || Areas::may_differ(&seen.snapshot, &next.snapshot, &changes)
             || !next.webhooks.stored.ptr_eq(&seen.webhooks.stored)
             || next.rbac_changed(None) != seen.rbac_changed(None)
         {

@@ -258,6 +258,7 @@ fn plan(coverages: &[Coverage], settings: &Settings) -> Arc<Plan> {
     let demand = Demand {
         inspections: coverages.iter().map(key).collect(),
         admission: settings.spec.admission.clone(),
+        ..Demand::default()
     };
     let plurals = Plurals(from_value(json!({"": {"Pod": "pods"}})).unwrap());
     let [namespace, configuration, user] = ["own", "default", "gate"].map(String::from);

@@ -1,10 +1,12 @@
 //! Which writes a family looks at. The proxy intercepts, and the webhook registers, only these.
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use super::{Family, Operation};
 use crate::{
-    admit::FAMILIES,
+    admit::{FAMILIES, quotas},
     index::{NamespaceFacts, Snapshot},
     life::is_cordoned,
 };
@@ -24,7 +26,9 @@ pub struct Coverage {
     /// `*` stands for any run of characters, here and in `kind`.
     pub group: String,
     pub kind: String,
-    /// `""` is the object itself. Only subresources that carry the whole object can be covered.
+    /// Names the resource exactly, in place of `kind`.
+    pub plural: Option<String>,
+    /// `""` is the object itself. One that carries another kind can be covered only by `plural`.
     pub subresources: &'static [&'static str],
     pub operations: &'static [Operation],
     /// Only objects that have this label, before or after the write.
@@ -57,6 +61,7 @@ pub struct Target<'a> {
     pub group: &'a str,
     /// For a subresource, the kind of its parent.
     pub kind: &'a str,
+    pub plural: &'a str,
     pub subresource: &'a str,
     pub operation: Operation,
 }
@@ -70,14 +75,26 @@ pub fn inspections(
     let covers = |inspection: &Inspection| inspection.coverage.covers(target);
     match namespace {
         Some(namespace) => {
-            let Some(tenant) = snapshot.tenant_of(namespace) else { return Vec::new() };
+            let tenant = snapshot.tenant_of(namespace);
             let applies = |it: &&Inspection| {
-                covers(it) && (!it.coverage.only_cordoned || is_cordoned(namespace, tenant))
+                let is_frozen = || tenant.is_some_and(|tenant| is_cordoned(namespace, tenant));
+                covers(it) && (!it.coverage.only_cordoned || is_frozen())
             };
-            tenant.policy().inspections.iter().filter(applies).cloned().collect()
+            let of_tenant = tenant.into_iter().flat_map(|it| &it.policy().inspections);
+            let fixed = of_tenant.chain(Inspection::of_everywhere()).filter(applies).cloned();
+            let of_quotas = snapshot.quotas_in(namespace).into_iter();
+            fixed.chain(of_quotas.flat_map(|it| quotas::inspections(it)).filter(covers)).collect()
         }
         None => Inspection::of_cluster(snapshot).filter(covers).collect(),
     }
+}
+
+/// Whether [`inspections`] can find any in this group, so that the kind is worth asking for.
+pub fn may_inspect(group: &str, namespace: &NamespaceFacts, snapshot: &Snapshot) -> bool {
+    let counted = || snapshot.quotas_in(namespace).into_iter().flat_map(|it| it.meter.counted());
+    namespace.tenant.is_some()
+        || Inspection::of_everywhere().iter().any(|it| glob(&it.coverage.group, group))
+        || counted().any(|it| it.group == group)
 }
 
 impl Coverage {
@@ -88,6 +105,7 @@ impl Coverage {
         Self {
             group: widened(group),
             kind: widened(kind),
+            plural: None,
             subresources: &[""],
             operations: &[Operation::Create, Operation::Update],
             label: None,
@@ -95,6 +113,11 @@ impl Coverage {
             mutates: false,
             effort: Effort::Verdict,
         }
+    }
+
+    /// The same, for a resource whose kind is not known.
+    pub fn of_plural(group: &str, plural: &str) -> Self {
+        Self { plural: Some(plural.into()), ..Self::of(group, "") }
     }
 
     #[must_use]
@@ -114,7 +137,10 @@ impl Coverage {
     pub fn covers(&self, target: &Target<'_>) -> bool {
         self.operations.contains(&target.operation)
             && self.subresources.contains(&target.subresource)
-            && self.covers_kind(target.group, target.kind)
+            && match &self.plural {
+                Some(plural) => self.group == target.group && plural == target.plural,
+                None => self.covers_kind(target.group, target.kind),
+            }
     }
 
     pub fn covers_kind(&self, group: &str, kind: &str) -> bool {
@@ -134,6 +160,18 @@ impl Coverage {
 }
 
 impl Inspection {
+    /// Everything that looks at a namespaced kind whatever the namespace.
+    pub fn of_everywhere() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Inspection>> = LazyLock::new(|| {
+            let of = |&family: &&'static dyn Family| {
+                let coverage = family.everywhere_coverage().into_iter();
+                coverage.map(move |coverage| Inspection { family, coverage })
+            };
+            FAMILIES.iter().flat_map(of).collect()
+        });
+        &ALL
+    }
+
     /// Everything that looks at a cluster-scoped kind.
     pub fn of_cluster(snapshot: &Snapshot) -> impl Iterator<Item = Self> {
         FAMILIES.iter().flat_map(|&family| {

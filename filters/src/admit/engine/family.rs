@@ -20,6 +20,11 @@ pub trait Family: Sync {
         Vec::new()
     }
 
+    /// The namespaced kinds that it looks at in every namespace, of a Tenant or not.
+    fn everywhere_coverage(&self) -> Vec<Coverage> {
+        Vec::new()
+    }
+
     /// What it looks at for a Tenant, because of its options or always.
     fn tenant_coverage(&self, _tenant: &Tenant) -> Vec<Coverage> {
         Vec::new()

@@ -13,7 +13,9 @@ use serde_json::Value;
 
 pub use self::{
     context::Context,
-    coverage::{Coverage, Effort, Inspection, NOT_BY_WILDCARD, Target, glob, inspections},
+    coverage::{
+        Coverage, Effort, Inspection, NOT_BY_WILDCARD, Target, glob, inspections, may_inspect,
+    },
     family::Family,
     findings::{Findings, NamespaceClaim, Violation},
     hooks::{Hook, Hooks, Phase, Tuning},

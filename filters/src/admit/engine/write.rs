@@ -42,7 +42,8 @@ impl Operation {
 impl Write<'_> {
     pub fn target(&self) -> Target<'_> {
         let (group, subresource) = (&self.resource.group, self.subresource());
-        Target { group, kind: self.kind, subresource, operation: self.operation }
+        let plural = &self.resource.plural;
+        Target { group, kind: self.kind, plural, subresource, operation: self.operation }
     }
 
     /// `""` for the object itself.

@@ -13,7 +13,7 @@ use tenantgate_api::{Tenant, WorkloadKind};
 use self::children::{CONTROLLERS, Controller};
 use super::{
     Context, Coverage, Effort, Engine, FAMILIES, Family, Findings, Hook, Operation, Target, Write,
-    defaults, inspections, workloads,
+    defaults, inspections, quotas, workloads,
 };
 use crate::{request::Resource, view::Standing};
 
@@ -101,7 +101,7 @@ fn rehearse(context: &Context<'_>, controller: &Controller, child: &mut Value) -
         old: None,
     };
     let mut inspections = inspections(&target, write.namespace, context.snapshot);
-    inspections.retain(|it| it.coverage.effort == Effort::Verdict);
+    inspections.retain(|it| it.coverage.effort == Effort::Verdict && !quotas::is_for_a_quota(it));
     let engine = Engine { write: &write, inspections: &inspections, ..context.engine() };
     let mutated = engine.mutate(child);
     // A mutation may have removed them.
@@ -111,5 +111,6 @@ fn rehearse(context: &Context<'_>, controller: &Controller, child: &mut Value) -
 
 fn create(kind: WorkloadKind) -> Target<'static> {
     let (group, kind) = kind.group_and_kind();
-    Target { group, kind, subresource: "", operation: Operation::Create }
+    // Only quotas name a resource by its plural, and they get no forecast.
+    Target { group, kind, plural: "", subresource: "", operation: Operation::Create }
 }

@@ -16,7 +16,7 @@ use tenantgate_controller::{
     feed::{Feed, State},
 };
 use tenantgate_filters::{
-    admit::{Inspection, Lookups, Operation, Target},
+    admit::{Inspection, Lookups, Operation, Target, may_inspect},
     index::NamespaceFacts,
     request::{RequestInfo, Resource, Verb},
     view::{Standing, View},
@@ -93,7 +93,8 @@ impl Inline {
         let (Some(resource), state) = (&call.info.resource, &call.state) else { return Ok(None) };
         let mut namespace = None;
         if let Some(name) = resource.namespace.as_ref().filter(|_| !resource.is_namespaces()) {
-            namespace = self.feed.namespace(state, name).await?.filter(|it| it.tenant.is_some());
+            let found = self.feed.namespace(state, name).await?;
+            namespace = found.filter(|it| may_inspect(&resource.group, it, &state.snapshot));
             if namespace.is_none() {
                 return Ok(None);
             }
@@ -105,7 +106,13 @@ impl Inline {
         let mut inspections = Vec::new();
         for &operation in operations {
             let subresource = resource.subresource.as_deref().unwrap_or_default();
-            let target = Target { group: &resource.group, kind: &kind, subresource, operation };
+            let target = Target {
+                group: &resource.group,
+                kind: &kind,
+                plural: &resource.plural,
+                subresource,
+                operation,
+            };
             let mut found = self.judge.inspections(&target, namespace.as_deref(), state);
             let (write, settings) =
                 ((call.caller.user(), operation, resource), state.snapshot.settings());

@@ -123,7 +123,13 @@ impl Webhook {
         }
         let (kind, subresource) =
             (&review.kind.kind, resource.subresource.as_deref().unwrap_or_default());
-        let target = Target { group: &resource.group, kind, subresource, operation };
+        let target = Target {
+            group: &resource.group,
+            kind,
+            plural: &resource.plural,
+            subresource,
+            operation,
+        };
         let inspections = self.judge.inspections(&target, namespace.as_deref(), &state);
         let Some(effort) = inspections.iter().map(|it| it.coverage.effort).max() else {
             return Ok(None);

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 use tenantgate_filters::{
-    admit::{Effort, Engine, Findings, Lookup, Lookups, Operation, Write, defaults, inspections},
+    admit::{
+        Effort, Engine, Findings, Lookup, Lookups, Operation, Write, defaults, inspections, quotas,
+    },
     user::User,
 };
 
@@ -35,7 +37,9 @@ impl Trial {
         };
         let mut inspections = inspections(&write.target(), write.namespace, snapshot);
         // The Pods that advice is about get a trial of their own, and tenant labels are no news.
-        inspections.retain(|it| it.coverage.effort == Effort::Verdict);
+        // What a quota has left, only a cluster can tell.
+        inspections
+            .retain(|it| it.coverage.effort == Effort::Verdict && !quotas::is_for_a_quota(it));
         let (mut lookups, mut asked, mut open) =
             (Lookups::default(), BTreeSet::new(), BTreeSet::new());
         loop {

@@ -118,7 +118,13 @@ fn a_rule_covers_a_custom_kind_that_is_called_namespace() {
     rule["enforce"]["metadata"][0]["apiGroups"] = json!(["queues.test"]);
     let cluster = Cluster::oak(json!({"rules": [rule]}));
     let (group, operation) = ("queues.test", crate::admit::Operation::Create);
-    let target = crate::admit::Target { group, kind: "Namespace", subresource: "", operation };
+    let target = crate::admit::Target {
+        group,
+        kind: "Namespace",
+        plural: "namespaces",
+        subresource: "",
+        operation,
+    };
     let namespace = cluster.0.namespace("oak-web").map(|it| &**it);
     let found = crate::admit::inspections(&target, namespace, &cluster.0);
     assert!(found.iter().any(|it| it.family.name() == "metadata-rules"));

@@ -1,0 +1,67 @@
+//! Reads a write to `scale` as the change of `spec.replicas` that it is.
+
+use serde_json::Value;
+
+use crate::{
+    admit::{Context, Coverage, Found, Lookup, Operation, fields::map_mut},
+    quota::{Counted, Named},
+};
+
+/// By group, kind and plural. A custom kind says in its CRD where it keeps its replicas.
+const SCALABLE: [(&str, &str, &str); 4] = [
+    ("", "ReplicationController", "replicationcontrollers"),
+    ("apps", "Deployment", "deployments"),
+    ("apps", "ReplicaSet", "replicasets"),
+    ("apps", "StatefulSet", "statefulsets"),
+];
+
+pub struct Scaled {
+    pub kind: &'static str,
+    pub before: Value,
+    pub after: Value,
+}
+
+/// By plural, since the API server tells a webhook that the kind is Scale.
+pub fn coverage(counted: &Counted) -> Option<Coverage> {
+    let (group, _, plural) = SCALABLE.into_iter().find(|(group, kind, plural)| {
+        counted.group == *group
+            && match &counted.named {
+                Named::Kind(name) => name == kind,
+                Named::Plural(name) => name == plural,
+            }
+    })?;
+    counted.reads_content.then(|| Coverage {
+        subresources: &["scale"],
+        operations: &[Operation::Update],
+        ..Coverage::of_plural(group, plural)
+    })
+}
+
+impl Scaled {
+    /// `None` until the object has been looked up, or if it has gone.
+    pub fn of(context: &Context<'_>, scale: &Value) -> Option<Self> {
+        let resource = context.write.resource;
+        let is_written = |(group, _, plural): &(&str, &str, &str)| {
+            resource.group == *group && resource.plural == *plural
+        };
+        let (group, kind, plural) = SCALABLE.into_iter().find(is_written)?;
+        let Found::Objects([stored]) = context.look_up(Lookup {
+            group,
+            version: resource.version.clone(),
+            plural,
+            namespace: resource.namespace.clone(),
+            name: Some(scale["metadata"]["name"].as_str()?.into()),
+        }) else {
+            return None;
+        };
+        // A Scale leaves out a zero.
+        let with_replicas_of = |source: &Value| {
+            let (mut object, replicas) = (stored.clone(), source["spec"]["replicas"].as_i64());
+            map_mut(&mut object, &["spec"])?
+                .insert("replicas".into(), replicas.unwrap_or(0).into());
+            Some(object)
+        };
+        let (before, after) = (with_replicas_of(context.write.old?)?, with_replicas_of(scale)?);
+        Some(Self { kind, before, after })
+    }
+}

@@ -1,0 +1,1 @@
+//! What each write asks of a quota, as tables.
