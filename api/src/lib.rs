@@ -10,6 +10,7 @@ pub mod quantity;
 pub mod selector;
 
 mod configuration;
+mod custom_quota;
 mod ledger;
 mod metadata;
 mod owner;
@@ -25,6 +26,7 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use kube::CustomResourceExt;
 
 pub use configuration::*;
+pub use custom_quota::*;
 pub use ledger::*;
 pub use metadata::*;
 pub use owner::*;
@@ -40,6 +42,8 @@ pub use tenant::*;
 pub fn crds() -> Vec<CustomResourceDefinition> {
     vec![
         CapsuleConfiguration::crd(),
+        CustomQuota::crd(),
+        GlobalCustomQuota::crd(),
         GlobalProxySettings::crd(),
         GlobalTenantResource::crd(),
         ProxySetting::crd(),

@@ -1,5 +1,6 @@
 //! Keeps the index in step with the cluster, on every replica, and publishes it on each change.
 
+mod custom_quotas;
 mod follow;
 pub(crate) mod inventory;
 mod replications;
@@ -17,6 +18,7 @@ use serde_json::value::RawValue;
 use tenantgate_filters::{
     authorship::SigningKey,
     index::{NamespaceFacts, Snapshot},
+    quota::{QuotaId, custom},
     replication::Replications,
     request::{Query, Resource},
 };
@@ -49,6 +51,7 @@ pub struct State {
     pub snapshot: Snapshot,
     pub webhooks: Webhooks,
     pub replications: Replications,
+    pub custom_quotas: OrdMap<QuotaId, Arc<custom::Stored>>,
     /// The PEM bundle that the API server verifies client certificates against.
     pub client_ca: Option<Arc<str>>,
     /// The metadata of the RuleStatus that we keep, by its namespace.
@@ -79,6 +82,7 @@ impl Feed {
             snapshot: Snapshot::with_reflector(options.reflector),
             webhooks: Webhooks::default(),
             replications: Replications::new(),
+            custom_quotas: OrdMap::new(),
             client_ca: None,
             rule_statuses: OrdMap::new(),
             inventory: inventory::Inventory::default(),

@@ -107,6 +107,7 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
         let config_maps = source("/api/v1/namespaces/kube-system/configmaps", Whole, client_ca);
         sources.push(named("extension-apiserver-authentication", config_maps));
     }
+    sources.extend(super::custom_quotas::sources());
     sources.extend(super::inventory::sources());
     sources.extend(super::replications::sources());
     sources

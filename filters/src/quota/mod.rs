@@ -4,6 +4,7 @@
 //! [`Meter`] that says what an object uses. Admission and the controller know nothing else of it.
 
 mod amounts;
+pub mod custom;
 mod meter;
 mod places;
 mod usage;

@@ -90,6 +90,11 @@ impl At {
         }
     }
 
+    /// How many faults the whole object has so far.
+    pub(crate) fn fault_count(&self) -> usize {
+        self.faults.borrow().len()
+    }
+
     pub fn path(&self) -> String {
         show(&self.path)
     }

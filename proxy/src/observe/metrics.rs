@@ -93,6 +93,7 @@ impl Metrics {
         if let Some(feed) = self.feed.get() {
             let state = feed.latest();
             families.extend(super::tenants::gather(&state.snapshot)?);
+            families.extend(super::custom_quotas::gather(&state)?);
             families.extend(super::replications::gather(&state.replications)?);
         }
         TextEncoder::new().encode_to_string(&families)

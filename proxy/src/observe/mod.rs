@@ -1,6 +1,7 @@
 //! The outermost layer: counts and audits every request, and turns a refusal into its response.
 
 mod audit;
+mod custom_quotas;
 pub mod log;
 mod metrics;
 mod replications;
