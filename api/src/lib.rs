@@ -11,6 +11,7 @@ pub mod selector;
 
 mod configuration;
 mod custom_quota;
+mod global_resource_quota;
 mod ledger;
 mod metadata;
 mod owner;
@@ -27,6 +28,7 @@ use kube::CustomResourceExt;
 
 pub use configuration::*;
 pub use custom_quota::*;
+pub use global_resource_quota::*;
 pub use ledger::*;
 pub use metadata::*;
 pub use owner::*;
@@ -45,6 +47,7 @@ pub fn crds() -> Vec<CustomResourceDefinition> {
         CustomQuota::crd(),
         GlobalCustomQuota::crd(),
         GlobalProxySettings::crd(),
+        GlobalResourceQuota::crd(),
         GlobalTenantResource::crd(),
         ProxySetting::crd(),
         QuantityLedger::crd(),

@@ -49,6 +49,14 @@ impl Quantity {
         Some(Self { nanos: self.nanos.checked_mul(factor.into())?, ..self })
     }
 
+    /// The least amount with at most this many decimal places that is no smaller.
+    #[must_use]
+    pub fn rounded_up(self, places: u32) -> Self {
+        let step = UNIT / 10_i128.pow(places.min(9));
+        let short = (step - self.nanos.rem_euclid(step)) % step;
+        Self { nanos: self.nanos.checked_add(short).unwrap_or(self.nanos), ..self }
+    }
+
     /// The amount, if it is whole and fits.
     pub fn to_i64(self) -> Option<i64> {
         i64::try_from(self.nanos / UNIT).ok().filter(|_| self.nanos % UNIT == 0)

@@ -14,7 +14,9 @@ mod workloads;
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use k8s_openapi::{
+    api::core::v1::ResourceQuotaSpec, apimachinery::pkg::apis::meta::v1::LabelSelector,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -43,6 +45,9 @@ pub struct Rule {
     /// Roles that the rule grants.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<RulePermissions>,
+    /// Limits on what the rule's namespaces use together, whatever the audience.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quota: Vec<RuleQuota>,
     /// Fields that this crate has no type for.
     #[serde(flatten)]
     pub unknown: BTreeMap<String, Value>,
@@ -87,6 +92,15 @@ pub enum AudienceKind {
     Group,
     ServiceAccount,
     Custom,
+}
+
+/// A limit that is kept as the GlobalResourceQuota `<tenant>-<name>`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RuleQuota {
+    /// A DNS label that no other quota of the Tenant has.
+    pub name: String,
+    #[serde(flatten)]
+    pub spec: ResourceQuotaSpec,
 }
 
 /// Roles granted in the namespaces that a rule covers.

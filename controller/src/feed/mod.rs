@@ -4,6 +4,7 @@ mod custom_quotas;
 mod follow;
 pub(crate) mod inventory;
 mod replications;
+pub mod resource_quotas;
 mod sources;
 
 use std::{
@@ -52,6 +53,7 @@ pub struct State {
     pub webhooks: Webhooks,
     pub replications: Replications,
     pub custom_quotas: OrdMap<QuotaId, Arc<custom::Stored>>,
+    pub resource_quotas: resource_quotas::ResourceQuotas,
     /// The PEM bundle that the API server verifies client certificates against.
     pub client_ca: Option<Arc<str>>,
     /// The metadata of the RuleStatus that we keep, by its namespace.
@@ -83,6 +85,7 @@ impl Feed {
             webhooks: Webhooks::default(),
             replications: Replications::new(),
             custom_quotas: OrdMap::new(),
+            resource_quotas: resource_quotas::ResourceQuotas::default(),
             client_ca: None,
             rule_statuses: OrdMap::new(),
             inventory: inventory::Inventory::default(),

@@ -110,6 +110,7 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
     sources.extend(super::custom_quotas::sources());
     sources.extend(super::inventory::sources());
     sources.extend(super::replications::sources());
+    sources.extend(super::resource_quotas::sources());
     sources
 }
 

@@ -26,6 +26,7 @@ const HONOURED: &[&str] = &[
     "spec.podOptions",
     "spec.preventDeletion",
     "spec.priorityClasses",
+    "spec.resourceQuotas",
     "spec.rules",
     "spec.runtimeClasses",
     "spec.serviceOptions.additionalMetadata",
@@ -35,9 +36,6 @@ const HONOURED: &[&str] = &[
     "spec.serviceOptions.forbiddenLabels",
     "spec.storageClasses",
 ];
-
-/// Values that the schema fills in, and that restrict nothing.
-const HARMLESS_DEFAULTS: &[(&str, &str)] = &[("spec.resourceQuotas.scope", "Tenant")];
 
 /// The paths of the fields, in order.
 pub fn unenforced_fields(spec: &TenantSpec) -> Vec<String> {
@@ -56,21 +54,18 @@ fn collect(path: &str, value: &Value, found: &mut Vec<String>) {
                 collect(&format!("{path}.{name}"), value, found);
             }
         }
-        _ if asks_for_something(path, value) => found.push(path.into()),
+        _ if asks_for_something(value) => found.push(path.into()),
         _ => {}
     }
 }
 
-fn asks_for_something(path: &str, value: &Value) -> bool {
+fn asks_for_something(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Bool(on) => *on,
-        Value::String(text) => !HARMLESS_DEFAULTS.contains(&(path, text)),
-        Value::Number(_) => true,
+        Value::String(_) | Value::Number(_) => true,
         Value::Array(items) => !items.is_empty(),
-        Value::Object(fields) => {
-            fields.iter().any(|(name, value)| asks_for_something(&format!("{path}.{name}"), value))
-        }
+        Value::Object(fields) => fields.values().any(asks_for_something),
     }
 }
 
@@ -81,27 +76,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_fields_that_ask_for_something_are_reported() {
-        let table = [
-            (json!({"namespaceOptions": {"quota": 2}, "forceTenantPrefix": true}), vec![]),
-            (json!({"ingressOptions": {}, "resourceQuotas": {}, "limitRanges": {}}), vec![]),
-            (json!({"serviceOptions": {"allowedServices": {}}}), vec![]),
-            (
-                json!({"owners": [{"kind": "User", "name": "o", "proxySettings": [{"kind": "Nodes", "operations": ["List"]}]}]}),
-                vec![],
-            ),
-            (
-                json!({"resourceQuotas": {"items": [{"hard": {"pods": "1"}}]}}),
-                vec!["spec.resourceQuotas"],
-            ),
-            (
-                json!({"cordoned": true, "namespaceOptions": {"forbiddenLabels": {"denied": ["a"]}}}),
-                vec![],
-            ),
-        ];
-        for (spec, expected) in table {
-            let found = unenforced_fields(&serde_json::from_value(spec.clone()).unwrap());
-            assert_eq!(found, expected, "{spec}");
-        }
+    fn only_a_field_that_is_not_honoured_and_asks_for_something_is_reported() {
+        let spec = json!({
+            "resourceQuotas": {"items": [{"hard": {"pods": "1"}}]},
+            "ingressOptions": {"allowWildcardHostnames": true, "novel": {"on": true}, "off": false},
+            "idle": {"items": []},
+        });
+        let mut found = Vec::new();
+        collect("spec", &spec, &mut found);
+        assert_eq!(found, ["spec.ingressOptions.novel"]);
     }
 }

@@ -8,7 +8,7 @@ use k8s_openapi::{api::rbac::v1::PolicyRule, apimachinery::pkg::apis::meta::v1::
 use tenantgate_api::{CapsuleConfiguration, Tenant, TenantOwner};
 
 use super::{BindingFacts, ByPrincipal, NamespaceFacts, Settings, Snapshot, TenantFacts};
-use crate::{authorship::SigningKey, user::Principal};
+use crate::{authorship::SigningKey, quota::native, user::Principal};
 
 impl Snapshot {
     /// The settings of one that is removed stay in force.
@@ -31,6 +31,10 @@ impl Snapshot {
     }
 
     pub fn set_tenant(&mut self, name: &str, tenant: Option<Arc<Tenant>>) {
+        self.set_tenant_quotas(
+            name,
+            tenant.as_deref().map(native::tenant_quotas).unwrap_or_default(),
+        );
         let facts = tenant.map(|object| {
             let known = self.tenant(name).filter(|known| {
                 known.readable && known.object.spec.permissions == object.spec.permissions
@@ -46,6 +50,7 @@ impl Snapshot {
     }
 
     /// Keeps a Tenant that cannot be read as one with no owners, so its namespaces stay closed.
+    /// The quotas that it had stay too.
     pub fn set_unreadable_tenant(&mut self, name: &str, metadata: ObjectMeta, cause: String) {
         self.set_tenant_facts(name, Some(TenantFacts::unreadable(metadata, cause)));
     }

@@ -6,6 +6,7 @@
 mod amounts;
 pub mod custom;
 mod meter;
+pub mod native;
 mod places;
 mod usage;
 

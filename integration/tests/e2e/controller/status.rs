@@ -37,15 +37,6 @@ fn the_status_and_the_columns_describe_the_tenant() {
 }
 
 #[test]
-fn a_field_that_is_not_enforced_is_reported_until_it_is_removed() {
-    let spec = json!({"resourceQuotas": {"items": [{"hard": {"pods": "1"}}]}});
-    let tenant = Tenant::builder("unenforced").spec(spec).create();
-    wait_ready(&tenant, "False", "does not enforce spec.resourceQuotas");
-    tenant.patch(json!({"resourceQuotas": null}));
-    wait_ready(&tenant, "True", "reconciled");
-}
-
-#[test]
 fn a_bad_tenant_says_what_is_wrong_and_harms_no_other() {
     let deep = (0..200).fold(json!({}), |inner, _| json!({"a": inner}));
     let selector = json!({"matchExpressions": [{"key": "a", "operator": "Near"}]});
