@@ -1,5 +1,8 @@
 //! The QuantityLedger: usage that admission has granted but the cluster does not show yet.
 
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use kube::CustomResource;
@@ -51,6 +54,9 @@ pub struct TargetRef {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QuantityLedgerStatus {
+    /// What the controller has counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<Account>,
     /// Usage granted to writes that have not been observed yet.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reservations: Vec<Reservation>,
@@ -70,6 +76,21 @@ pub struct QuantityLedgerStatus {
     pub conditions: Vec<Condition>,
 }
 
+/// The use of a quota by the objects that exist.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Account {
+    /// Differs each time that the controller writes the ledger.
+    pub stamp: String,
+    /// A hash of what the quota measures.
+    pub basis: String,
+    /// The kinds that were counted, each as `Kind.group`.
+    pub kinds: Vec<String>,
+    /// The namespaces that were counted, in order.
+    pub namespaces: Vec<String>,
+    /// The use of each resource.
+    pub used: BTreeMap<String, Quantity>,
+}
+
 /// Usage set aside for one write.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -79,9 +100,15 @@ pub struct Reservation {
     pub id: String,
     /// The object being written.
     pub object_ref: ObjectRef,
-    /// The quantity set aside.
+    /// The quantity set aside, or 1 where `amounts` says it.
     #[serde(deserialize_with = "amount")]
     pub usage: IntOrString,
+    /// The quantity set aside of each resource.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub amounts: BTreeMap<String, Quantity>,
+    /// For an update, the `resourceVersion` that it replaces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
     /// When the reservation was made.
     pub created_at: Time,
     /// When it was last changed.

@@ -1,5 +1,8 @@
 //! The forms that Kubernetes demands of names, label keys and label values.
 
+/// A name that no object of a common kind can have, for a list that is meant to be empty.
+pub const NOBODY: &str = "no:such";
+
 pub fn is_dns_label(text: &str) -> bool {
     text.len() <= 63 && !text.contains('.') && is_dns_subdomain(text)
 }

@@ -12,6 +12,7 @@ pub mod reconcile;
 pub mod secrets;
 pub mod signing_key;
 
+mod changes;
 mod raw;
 
 use kube::api::PatchParams;

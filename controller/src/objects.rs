@@ -8,7 +8,15 @@ use crate::{raw, status_code};
 
 /// `None` when there is no such object.
 pub async fn get(client: &Client, path: &str) -> kube::Result<Option<Value>> {
-    let request = raw::request(path, &Query::default(), raw::Form::Whole.accept())?;
+    get_as(client, path, raw::Form::Whole).await
+}
+
+pub async fn exists(client: &Client, path: &str) -> kube::Result<bool> {
+    Ok(get_as(client, path, raw::Form::Metadata).await?.is_some())
+}
+
+async fn get_as(client: &Client, path: &str, form: raw::Form) -> kube::Result<Option<Value>> {
+    let request = raw::request(path, &Query::default(), form.accept())?;
     match client.request::<Box<RawValue>>(request).await {
         Ok(object) => raw::decode(&object).map(Some).map_err(kube::Error::SerdeError),
         // 400 is the answer to a name that no object can have.

@@ -1,6 +1,6 @@
 //! Reads objects as raw JSON, to be decoded one by one, so that one bad object spoils no list.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use http::{Request, header::ACCEPT};
 use kube::Client;
@@ -9,6 +9,7 @@ use serde_json::{Map, Value, value::RawValue};
 use tenantgate_filters::request::Query;
 
 const PAGE_SIZE: &str = "500";
+const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 
 /// Which part of each object the API server is to send.
 #[derive(Clone, Copy)]
@@ -70,6 +71,19 @@ impl<'a> Pages<'a> {
 pub fn request(path: &str, query: &Query, accept: &str) -> kube::Result<Request<Vec<u8>>> {
     let request = Request::get(format!("{path}?{query}")).header(ACCEPT, accept);
     request.body(Vec::new()).map_err(kube::Error::HttpError)
+}
+
+/// Gives up on an API server that does not answer.
+pub async fn in_time<T>(request: impl Future<Output = kube::Result<T>>) -> kube::Result<T> {
+    within(ANSWER_LIMIT, request).await
+}
+
+pub async fn within<T>(
+    limit: Duration,
+    request: impl Future<Output = kube::Result<T>>,
+) -> kube::Result<T> {
+    let answer = tokio::time::timeout(limit, request).await;
+    answer.map_err(|elapsed| kube::Error::Service(elapsed.into()))?
 }
 
 /// Decodes without `managedFields`, which is large, and which its author can nest past any limit.

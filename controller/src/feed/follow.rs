@@ -4,21 +4,19 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use futures::{AsyncBufReadExt, TryStreamExt};
-use kube::core::Status;
-use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::time::timeout;
 
 use super::{
     Feed,
     sources::{Key, Source},
 };
-use crate::{describe, raw, status_code};
+use crate::{
+    changes::{Change, Changes, Identity, What},
+    describe,
+    raw::{self, within},
+    status_code,
+};
 
-/// The API server ends each watch after this, so a longer silence means a dead connection.
-const WATCH_SECONDS: u64 = 30;
-const SILENCE_LIMIT: Duration = Duration::from_secs(WATCH_SECONDS + 5);
 const LIST_LIMIT: Duration = Duration::from_secs(120);
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const LAST_RETRY: Duration = Duration::from_secs(2);
@@ -54,13 +52,6 @@ struct Follower {
     version: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Event<'a> {
-    r#type: &'a str,
-    #[serde(borrow)]
-    object: &'a RawValue,
-}
-
 impl Follower {
     async fn resume(&mut self) -> kube::Result<()> {
         let version = match self.version.clone() {
@@ -74,22 +65,12 @@ impl Follower {
                 }
             },
         };
-        let query = (self.source.query.clone())
-            .with("watch", "true")
-            .with("allowWatchBookmarks", "true")
-            .with("timeoutSeconds", WATCH_SECONDS.to_string())
-            .with("resourceVersion", &version);
+        let Source { path, query, form, .. } = &self.source;
+        let mut changes = Changes::open(&self.feed.client, (path, query, *form), &version).await?;
         self.version = Some(version);
-        let request = raw::request(self.source.path, &query, self.source.form.accept())?;
-        let client = self.feed.client.clone();
-        let stream = within(SILENCE_LIMIT, client.request_stream(request)).await??;
         self.set_in_step(true);
-
-        let mut lines = std::pin::pin!(stream.lines());
-        while let Some(line) =
-            within(SILENCE_LIMIT, lines.try_next()).await?.map_err(kube::Error::ReadEvents)?
-        {
-            self.receive(&line)?;
+        while let Some(change) = changes.next().await? {
+            self.receive(change);
         }
         Ok(())
     }
@@ -98,7 +79,7 @@ impl Follower {
     async fn relist(&mut self) -> kube::Result<Option<String>> {
         let Source { path, query, form, apply, may_be_absent, .. } = &self.source;
         let listing =
-            match within(LIST_LIMIT, raw::list(&self.feed.client, path, query, *form)).await? {
+            match within(LIST_LIMIT, raw::list(&self.feed.client, path, query, *form)).await {
                 Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
                 listing => Some(listing?),
             };
@@ -110,7 +91,7 @@ impl Follower {
         }
         let mut state = Vec::new();
         for item in listing.iter().flat_map(|it| &it.items) {
-            state.push((identify(item)?, item));
+            state.push((keyed(Identity::of(item)?), item));
         }
         let listed = state.iter().map(|(identity, _)| identity.clone()).collect();
         let before = std::mem::replace(&mut self.known, listed);
@@ -127,28 +108,21 @@ impl Follower {
         Ok(listing.map(|it| it.version))
     }
 
-    fn receive(&mut self, line: &str) -> kube::Result<()> {
-        let event: Event = serde_json::from_str(line).map_err(kube::Error::SerdeError)?;
-        if event.r#type == "ERROR" {
-            let status: Status =
-                serde_json::from_str(event.object.get()).map_err(kube::Error::SerdeError)?;
-            return Err(kube::Error::Api(status.boxed()));
-        }
-        let (key, version) = identify(event.object)?;
+    fn receive(&mut self, Change { what, identity, object }: Change) {
+        let (key, version) = keyed(identity);
         self.version = Some(version.clone());
-        let object = match event.r#type {
-            "BOOKMARK" => return Ok(()),
-            "DELETED" => {
+        let object: Option<&RawValue> = match what {
+            What::Bookmark => return,
+            What::Deleted => {
                 self.known.remove(&key);
                 None
             }
-            _ => {
+            What::Stored => {
                 self.known.insert(key.clone(), version);
-                Some(event.object)
+                Some(&object)
             }
         };
         self.feed.publish(|state| (self.source.apply)(state, &key, object));
-        Ok(())
     }
 
     /// Whether that was news.
@@ -172,23 +146,6 @@ impl Follower {
 }
 
 /// An object's key and version.
-fn identify(object: &RawValue) -> kube::Result<(Key, String)> {
-    #[derive(Deserialize)]
-    struct Object {
-        metadata: Metadata,
-    }
-    #[derive(Default, Deserialize)]
-    #[serde(default, rename_all = "camelCase")]
-    struct Metadata {
-        namespace: String,
-        name: String,
-        resource_version: String,
-    }
-    let Object { metadata } =
-        serde_json::from_str(object.get()).map_err(kube::Error::SerdeError)?;
-    Ok((Key { namespace: metadata.namespace, name: metadata.name }, metadata.resource_version))
-}
-
-async fn within<T>(limit: Duration, step: impl Future<Output = T>) -> kube::Result<T> {
-    timeout(limit, step).await.map_err(|elapsed| kube::Error::Service(elapsed.into()))
+fn keyed(Identity { namespace, name, resource_version, .. }: Identity) -> (Key, String) {
+    (Key { namespace, name }, resource_version)
 }

@@ -146,6 +146,10 @@ impl Feed {
         self.publish(|state| state.snapshot.set_signing_key(key));
     }
 
+    pub(crate) fn set_ledger_namespace(&self, namespace: &str) {
+        self.publish(|state| state.snapshot.set_ledger_namespace(namespace));
+    }
+
     pub(crate) fn update_webhooks(&self, change: impl FnOnce(&mut Webhooks)) {
         self.state.send_modify(|state| change(&mut Arc::make_mut(state).webhooks));
     }

@@ -11,14 +11,15 @@ use k8s_openapi::{
 };
 use kube::{
     Api, Client, Resource, ResourceExt,
-    api::{Patch, PostParams},
+    api::{Patch, PatchParams, PostParams},
 };
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 use tenantgate_api::{CapsuleConfiguration, CapsuleConfigurationSpec, Subject, SubjectKind};
 use tenantgate_filters::index::DEFAULT_USER_GROUP;
 use tenantgate_filters::user::User;
 
-use crate::{apply_params, status_code};
+use crate::{apply_params, describe, status_code};
 
 /// Marks a CRD as ours to upgrade, with a hash of its schema.
 const SCHEMA_HASH: &str = "tenantgate.projectcapsule.dev/schema-hash";
@@ -75,11 +76,42 @@ async fn install_crd(client: &Client, wanted: CustomResourceDefinition) -> kube:
             api.patch(&name, &apply_params(), &Patch::Apply(&wanted)).await?
         }
     };
+    if let Some(patch) = ledger_additions(&stored, &wanted) {
+        tracing::info!(name, "adding fields to a CustomResourceDefinition");
+        // Without them the namespace quota still holds, and any other says what it lacks.
+        if let Err(error) = api.patch(&name, &PatchParams::default(), &Patch::Merge(patch)).await {
+            tracing::warn!(name, "cannot add the fields: {}", describe(&error));
+        }
+    }
     while !is_established(&stored) {
         tokio::time::sleep(ESTABLISHED_POLL).await;
         stored = api.get(&name).await?;
     }
     Ok(())
+}
+
+/// Capsule's QuantityLedger lacks fields that we keep in ours. Adding them prunes nothing.
+fn ledger_additions(
+    stored: &CustomResourceDefinition,
+    wanted: &CustomResourceDefinition,
+) -> Option<Value> {
+    const STATUS: &str = "/0/schema/openAPIV3Schema/properties/status/properties";
+    const RESERVATION: &str = "/reservations/items/properties";
+    if wanted.spec.names.kind != "QuantityLedger" {
+        return None;
+    }
+    let (ours, mut theirs) = (json!(wanted.spec.versions), json!(stored.spec.versions));
+    let mut has_added = false;
+    for (place, field) in [("", "account"), (RESERVATION, "amounts"), (RESERVATION, "replaces")] {
+        let place = format!("{STATUS}{place}");
+        let fields = theirs.pointer_mut(&place)?.as_object_mut()?;
+        if !fields.contains_key(field) {
+            fields.insert(field.into(), ours.pointer(&place)?[field].clone());
+            has_added = true;
+        }
+    }
+    let metadata = json!({"resourceVersion": stored.metadata.resource_version});
+    has_added.then(|| json!({"metadata": metadata, "spec": {"versions": theirs}}))
 }
 
 fn is_outdated(stored: &CustomResourceDefinition, wanted: &CustomResourceDefinition) -> bool {

@@ -8,6 +8,7 @@ pub mod namespace;
 mod permissions;
 mod proxy_settings;
 mod queue;
+pub mod quota;
 pub mod replication;
 mod resync;
 mod rule_status;

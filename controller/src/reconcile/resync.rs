@@ -15,9 +15,13 @@ impl Resync {
     }
 
     /// It may be dropped and asked again, so a period that changes takes effect at once.
-    pub async fn due(&mut self, snapshot: &Snapshot) -> BTreeSet<Change> {
+    pub async fn elapsed(&mut self, snapshot: &Snapshot) {
         tokio::time::sleep(snapshot.settings().resync.saturating_sub(self.last.elapsed())).await;
         self.last = Instant::now();
+    }
+
+    pub async fn due(&mut self, snapshot: &Snapshot) -> BTreeSet<Change> {
+        self.elapsed(snapshot).await;
         let everything = snapshot.changes_since(&Snapshot::default());
         tracing::info!(objects = everything.len(), "resync");
         everything

@@ -14,6 +14,7 @@ pub(super) struct Quotas {
     by_anchor: OrdMap<String, OrdSet<QuotaId>>,
     namespaces: OrdMap<QuotaId, OrdSet<String>>,
     by_namespace: OrdMap<String, OrdSet<QuotaId>>,
+    ledger_namespace: Option<Arc<str>>,
 }
 
 impl Snapshot {
@@ -37,6 +38,15 @@ impl Snapshot {
         }
         let ids = self.quotas.by_namespace.get(&namespace.name).into_iter().flatten();
         ids.filter_map(|id| self.quotas.all.get(id)).collect()
+    }
+
+    /// Where the ledgers are. `None` with no cluster.
+    pub fn ledger_namespace(&self) -> Option<&str> {
+        self.quotas.ledger_namespace.as_deref()
+    }
+
+    pub fn set_ledger_namespace(&mut self, namespace: &str) {
+        self.quotas.ledger_namespace = Some(namespace.into());
     }
 
     /// Removes the quota when it is given `None`.

@@ -3,11 +3,15 @@
 //! Every kind of quota compiles to one [`Quota`]: its limits, the namespaces that it reaches, and a
 //! [`Meter`] that says what an object uses. Admission and the controller know nothing else of it.
 
+pub mod account;
 mod amounts;
 pub mod custom;
 mod meter;
 pub mod native;
 mod places;
+mod register;
+mod room;
+mod settlement;
 mod usage;
 
 use std::{fmt, sync::Arc};
@@ -21,6 +25,9 @@ pub use self::{
     amounts::Amounts,
     meter::{Counted, Measure, Meter, Named, ObjectKind},
     places::{Exceeded, Tally, is_live},
+    register::{Recount, Register, Ticket},
+    room::Sighting,
+    settlement::{Count, Settler},
     usage::{Item, Usage},
 };
 use crate::index::{NamespaceFacts, TenantRef};

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tenantgate_controller::{
     events::{Occurrence, Recorder},
     feed::State,
-    ledger::{Claim, Held, Ledger, LedgerError},
+    ledger::{Claim, Held, HeldShare, Ledger, LedgerError},
     objects,
 };
 use tenantgate_filters::{
@@ -45,10 +45,19 @@ pub struct Case {
     pub user: User,
     pub standing: Standing,
     pub dry_run: bool,
+    pub door: Door,
     pub old: Option<Value>,
     pub state: Arc<State>,
     pub inspections: Vec<Inspection>,
     pub lookups: Lookups,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Door {
+    Inline,
+    Webhook,
+    /// Another of our webhooks is asked about the same write, and records it.
+    WebhookAgain,
 }
 
 /// A write that may go ahead.
@@ -57,6 +66,13 @@ pub struct Admitted {
     pub warnings: Vec<String>,
     /// To be released once the write has ended. Otherwise they expire.
     pub held: Vec<Held>,
+    pub shares: Vec<HeldShare>,
+}
+
+impl Case {
+    fn is_unrecorded(&self) -> bool {
+        self.dry_run || self.door == Door::WebhookAgain
+    }
 }
 
 impl Judge {
@@ -114,19 +130,24 @@ impl Judge {
         let mut held = Vec::new();
         for claim in std::mem::take(&mut findings.claims) {
             if !findings.is_refused() {
-                held.extend(self.reserve(claim, case.dry_run, &mut findings).await?);
+                held.extend(self.reserve(claim, case.is_unrecorded(), &mut findings).await?);
             }
         }
+        let shares = match object {
+            Some(object) => self.reserve_shares(case, object, &mut findings).await?,
+            None => Vec::new(),
+        };
         let write = self.write(case);
         let occurrence = Occurrence::of(&write, object, &findings, case.state.snapshot.settings());
         match findings.refusal(&write.describe(object)) {
             None => {
                 let warnings = findings.all_warnings().cloned().collect();
-                Ok((Admitted { warnings, held }, occurrence))
+                Ok((Admitted { warnings, held, shares }, occurrence))
             }
             Some(message) => {
                 self.events.record(occurrence, false);
                 self.release(held).await;
+                self.ledger.release_shares(shares).await;
                 Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", message))
             }
         }
@@ -153,7 +174,7 @@ impl Judge {
             user: &case.user,
             standing: case.standing,
             by_controller: case.user.name == self.own_user,
-            dry_run: case.dry_run,
+            dry_run: case.is_unrecorded(),
             old: case.old.as_ref(),
         }
     }

@@ -2,6 +2,7 @@
 
 mod inline;
 mod judge;
+mod shares;
 mod webhook;
 
 pub use inline::Inline;

@@ -101,13 +101,14 @@ pub async fn start(
             let furnishing =
                 reconcile::furnish::run(client.clone(), feed.clone(), namespace.clone());
             let reconciling = reconcile::run(client.clone(), feed.clone(), workers);
+            let counting = reconcile::quota::run(client.clone(), feed.clone(), namespace.clone());
             let replicating = reconcile::replication::run(
                 client.clone(),
                 clients.clone(),
                 feed.clone(),
                 own_user.clone(),
             );
-            async { tokio::join!(reconciling, furnishing, replicating).0 }
+            async { tokio::join!(reconciling, furnishing, counting, replicating).0 }
         }
     };
     match election {

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use http::StatusCode;
+use tenantgate_api::names::NOBODY;
 use tenantgate_filters::{
     labels,
     request::{Query, Verb},
@@ -24,8 +25,6 @@ const PAGE_BYTES: usize = 8 << 20;
 const UNDIVIDED_PAGE_BYTES: usize = 64 << 20;
 /// Keeps a selector of names well within what a URL holds.
 const NAMES_PER_SELECTOR: usize = 200;
-/// No namespace or object that we serve can be called this.
-const NOBODY: &str = "no:such";
 
 pub struct Segment {
     /// Its namespace, for a namespaced kind.

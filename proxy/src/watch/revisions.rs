@@ -12,6 +12,7 @@ use std::{
 use k8s_openapi::api::core::v1::Namespace;
 use kube::{Api, Client, api::ListParams};
 use moka::future::Cache;
+use tenantgate_api::names::NOBODY;
 use tenantgate_controller::feed::Feed;
 use tokio::time::sleep_until;
 use tokio_util::task::AbortOnDropHandle;
@@ -125,7 +126,7 @@ async fn read_after_each_change(namespaces: Api<Namespace>, feed: Feed, readings
 }
 
 async fn read(namespaces: &Api<Namespace>) -> Result<u64, Refusal> {
-    let nothing = ListParams::default().fields("metadata.name=no:such");
+    let nothing = ListParams::default().fields(&format!("metadata.name={NOBODY}"));
     let list = within_review_limit(namespaces.list(&nothing)).await?;
     parse(&list.metadata.resource_version.unwrap_or_default())
 }

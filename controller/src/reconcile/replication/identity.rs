@@ -11,8 +11,8 @@ use tenantgate_filters::{
     user::User,
 };
 
-use super::{Shared, objects::in_time};
-use crate::{describe, feed::State};
+use super::Shared;
+use crate::{describe, feed::State, raw::in_time};
 
 pub async fn client(
     shared: &Shared,

@@ -13,8 +13,8 @@ use tenantgate_filters::{
 };
 use tokio::time::Instant;
 
-use super::{kinds::Kind, signals::Signal};
-use crate::feed::State;
+use super::signals::Signal;
+use crate::{discovery::kinds::Kind, feed::State};
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LAST_RETRY: Duration = Duration::from_secs(30);

@@ -5,7 +5,6 @@
 
 mod identity;
 mod keeper;
-mod kinds;
 mod memory;
 mod objects;
 mod pass;
@@ -26,8 +25,8 @@ use tokio::{
     task::{AbortHandle, JoinSet},
 };
 
-use self::{keeper::Keeper, kinds::Kinds, signals::Signals};
-use crate::{feed::Feed, impersonation::Clients};
+use self::{keeper::Keeper, signals::Signals};
+use crate::{discovery::kinds::Kinds, feed::Feed, impersonation::Clients};
 
 const TARGETS_AT_ONCE: usize = 16;
 /// So that no Tenant's replications can hold up another's, or an administrator's.

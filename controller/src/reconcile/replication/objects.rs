@@ -1,7 +1,5 @@
 //! The requests that replication makes about one object, of whatever kind.
 
-use std::time::Duration;
-
 use http::{
     Method, Request,
     header::{ACCEPT, CONTENT_TYPE},
@@ -12,20 +10,13 @@ use serde_json::{Value, json};
 use tenantgate_filters::{replication::Live, request::Query, yaml};
 
 use crate::{
-    raw::{self, Form},
+    raw::{self, Form, in_time},
     status_code,
 };
-
-const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 pub struct Stored {
     pub metadata: Live,
-}
-
-pub async fn in_time<T>(request: impl Future<Output = kube::Result<T>>) -> kube::Result<T> {
-    let answer = tokio::time::timeout(ANSWER_LIMIT, request).await;
-    answer.map_err(|elapsed| kube::Error::Service(elapsed.into()))?
 }
 
 /// `None` when there is no such thing.

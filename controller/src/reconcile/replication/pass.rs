@@ -18,13 +18,12 @@ use tenantgate_filters::replication::{
 
 use super::{
     Shared,
-    kinds::Kind,
     memory::{Applied, Grounds, Memory, Visit},
     objects,
     reads::{Answers, Reader},
     signals::Inbox,
 };
-use crate::{describe, feed::State, status_code};
+use crate::{describe, discovery::kinds::Kind, feed::State, status_code};
 
 /// An object may come or go between our look at it and our write.
 const ATTEMPTS: usize = 3;

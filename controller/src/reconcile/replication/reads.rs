@@ -12,14 +12,14 @@ use tenantgate_filters::{
 };
 
 use super::{
-    kinds::Kind,
     memory::{Read, Visit},
-    objects::{get, in_time},
+    objects::get,
     pass::Pass,
 };
 use crate::{
     describe,
-    raw::{self, Form, Pages},
+    discovery::kinds::Kind,
+    raw::{self, Form, Pages, in_time},
     status_code,
 };
 

@@ -8,25 +8,22 @@ use std::{
     time::Duration,
 };
 
-use futures::{AsyncBufReadExt, TryStreamExt};
 use kube::Client;
-use serde::Deserialize;
 use tenantgate_filters::{replication::Live, request::Query};
 use tokio::{
     sync::{Notify, watch},
     task::JoinSet,
-    time::timeout,
 };
 
-use super::{kinds::Kind, objects::in_time};
+use super::objects::Stored;
 use crate::{
+    changes::{self, Changes, What},
     describe,
-    raw::{self, Form},
+    discovery::kinds::Kind,
+    raw::Form,
 };
 
 const MOST_UNREAD: usize = 4096;
-const WATCH_SECONDS: u64 = 300;
-const SILENCE_LIMIT: Duration = Duration::from_secs(WATCH_SECONDS + 10);
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const LAST_RETRY: Duration = Duration::from_secs(30);
 
@@ -177,41 +174,24 @@ async fn watch_on(
     on_open: impl FnOnce(),
     tell: impl Fn(Signal),
 ) -> kube::Result<std::convert::Infallible> {
-    #[derive(Deserialize)]
-    struct Event {
-        r#type: String,
-        object: super::objects::Stored,
-    }
-    let (path, nothing) =
-        (kind.resource.collection_path(None), Query::default().requiring_name("no:such"));
-    let empty_list = kind.resource.collection_path(kind.namespaced.then_some("default"));
-    let mut version =
-        in_time(raw::list(client, &empty_list, &nothing, Form::Metadata)).await?.version;
+    let (path, query) = (kind.resource.collection_path(None), Query::default());
+    let mut version = changes::present(client, &kind.resource, kind.namespaced).await?;
     let mut on_open = Some(on_open);
     loop {
-        let query = (Query::default().with("watch", "true").with("allowWatchBookmarks", "true"))
-            .with("timeoutSeconds", WATCH_SECONDS.to_string())
-            .with("resourceVersion", &version);
-        let request = raw::request(&path, &query, Form::Metadata.accept())?;
-        let mut lines = std::pin::pin!(in_time(client.request_stream(request)).await?.lines());
+        let mut changes = Changes::open(client, (&path, &query, Form::Metadata), &version).await?;
         if let Some(on_open) = on_open.take() {
             on_open();
         }
-        let silent = |elapsed: tokio::time::error::Elapsed| kube::Error::Service(elapsed.into());
-        while let Some(line) = timeout(SILENCE_LIMIT, lines.try_next())
-            .await
-            .map_err(silent)?
-            .map_err(kube::Error::ReadEvents)?
-        {
-            let event: Event = serde_json::from_str(&line).map_err(kube::Error::SerdeError)?;
-            let object = event.object.metadata;
-            version.clone_from(&object.resource_version);
-            match event.r#type.as_str() {
-                "ERROR" => return Err(kube::Error::Service(line.into())),
-                "BOOKMARK" => {}
-                other => {
-                    tell(Signal { kind: kind.clone(), object, is_deleted: other == "DELETED" })
-                }
+        while let Some(change) = changes.next().await? {
+            version = change.identity.resource_version;
+            if change.what != What::Bookmark {
+                let Stored { metadata: object } =
+                    serde_json::from_str(change.object.get()).map_err(kube::Error::SerdeError)?;
+                tell(Signal {
+                    kind: kind.clone(),
+                    object,
+                    is_deleted: change.what == What::Deleted,
+                });
             }
         }
         tokio::time::sleep(FIRST_RETRY).await;

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::{apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -10,6 +10,7 @@ use super::{Engine, Findings, Found, Lookup, Lookups, Violation, Write};
 use crate::{
     cel::{Variables, all_hold},
     index::{NamespaceFacts, Snapshot, TenantFacts},
+    quota::{Amounts, Quota, account::Balance},
     rules::{Applied, Broken, Conditions, Effective, Options, Rule},
 };
 
@@ -93,6 +94,21 @@ impl<'a> Context<'a> {
 
     pub fn look_up(&self, lookup: Lookup) -> Found<'a> {
         self.lookups.get(lookup)
+    }
+
+    /// What is used and reserved under a quota, if its ledger can say.
+    pub fn held(&self, quota: &Quota) -> Option<Amounts> {
+        let Found::Objects([ledger]) = self.look_up(Lookup {
+            group: "capsule.clastix.io",
+            version: "v1beta2".into(),
+            plural: "quantityledgers",
+            namespace: Some(self.snapshot.ledger_namespace()?.into()),
+            name: Some(quota.ledger_name()),
+        }) else {
+            return None;
+        };
+        let mut status = Deserialize::deserialize(&ledger["status"]).ok()?;
+        Balance::of(&mut status, Timestamp::UNIX_EPOCH).held()
     }
 
     /// For judging another write, with the same snapshot and lookups.

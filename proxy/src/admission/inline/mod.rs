@@ -5,6 +5,7 @@ mod delete;
 mod granted;
 mod namespace;
 mod node_ports;
+mod quotas;
 mod request;
 mod save;
 mod sketch;
@@ -22,7 +23,7 @@ use tenantgate_filters::{
     view::{Standing, View},
 };
 
-use super::judge::{Case, Judge};
+use super::judge::{Case, Door, Judge};
 use crate::{
     authn::Caller,
     authz::Authorizer,
@@ -164,6 +165,7 @@ impl Intercepted {
             user: self.caller.user().clone(),
             standing: self.standing,
             dry_run,
+            door: Door::Inline,
             old,
             state: self.state.clone(),
             inspections: inspections.map(|(_, inspection)| inspection.clone()).collect(),

@@ -165,7 +165,10 @@ impl Attempt<'_> {
 
     pub(super) async fn judge_stored_result(&mut self) -> Result<(Findings, Value), Stop> {
         let (mutated, result) = match self.sent().filter(|_| !self.is_apply_to_existing()) {
-            Some(sent) => (self.mutate(&sent).await?.1, self.trial().await?),
+            Some(sent) => {
+                let (object, findings) = self.mutate(&sent).await?;
+                (findings, self.trial_under_quotas(&object).await?)
+            }
             None => {
                 let patched = self.trial_of_patch().await?;
                 let asked = self.before_allocation(&patched)?;
@@ -226,7 +229,7 @@ impl Attempt<'_> {
         Some(sketch::patched(self.case.old.as_ref()?, &patch))
     }
 
-    async fn trial(&self) -> Result<Value, Stop> {
+    pub(super) async fn trial(&self) -> Result<Value, Stop> {
         let response = self.door.upstream.send(self.sender, self.head.trial(&self.content)).await?;
         if !response.status().is_success() {
             return Err(Stop::Answered(response.into()));
@@ -251,8 +254,12 @@ impl Attempt<'_> {
         let pinned = self.pinned()?;
         let judge = &self.door.judge;
         let (admitted, occurrence) = judge.conclude_attempt(&self.case, object, findings).await?;
+        // The ledger has to be told which object a create has stored.
+        let is_read = !admitted.shares.is_empty() && self.case.old.is_none();
+        let request = if is_read { Head::readable } else { request };
         let request = request(self.head, pinned.as_ref().unwrap_or(&self.content));
-        let mut response = self.door.upstream.send(self.sender_of(object), request).await?;
+        let response = self.door.upstream.send(self.sender_of(object), request).await?;
+        let mut response = self.settle_shares(admitted.shares, response).await?;
         // After a server error the write may yet be stored, so its place is left to expire.
         if !response.status().is_server_error() {
             judge.release(admitted.held).await;

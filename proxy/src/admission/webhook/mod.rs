@@ -10,14 +10,15 @@ use serde_json::Value;
 use tenantgate_controller::{
     feed::Feed,
     install::webhooks::{Route, Turn},
+    objects,
 };
 use tenantgate_filters::{
-    admit::{Effort, Lookups, Phase, Target},
+    admit::{Effort, Findings, Lookups, Phase, Target},
     request::Resource,
 };
 
 use self::review::{Allowed, Review};
-use super::judge::{Case, Judge};
+use super::judge::{Case, Door, Judge};
 use crate::{
     authn::{ClientTrust, Identity},
     authz::Authorizer,
@@ -88,9 +89,10 @@ impl Webhook {
             (Phase::Validating, _) => {
                 namespace::hold_to_own(&case, &review.user())?;
                 let findings = self.judge.validate(&mut case, object).await?;
-                self.refuse_namesake(&case, &findings).await?;
-                // A dry run has the same verdict, and records nothing.
-                case.dry_run |= turn != Turn::First;
+                self.refuse_namesake(&case, object, &findings).await?;
+                if turn != Turn::First {
+                    case.door = Door::WebhookAgain;
+                }
                 let admitted = self.judge.conclude(&case, object, findings).await?;
                 for held in admitted.held {
                     self.judge
@@ -101,6 +103,31 @@ impl Webhook {
                 Ok(Allowed { patch: Vec::new(), warnings: admitted.warnings })
             }
         }
+    }
+
+    /// The API server finds a name taken only after admission, and would not tell us. What is
+    /// reserved for the write would then be held until it expires.
+    async fn refuse_namesake(
+        &self,
+        case: &Case,
+        object: Option<&Value>,
+        findings: &Findings,
+    ) -> Result<(), Refusal> {
+        let reserves = !findings.claims.is_empty() || !findings.shares.is_empty();
+        let name = object.and_then(|it| it["metadata"]["name"].as_str());
+        let Some(name) = name.filter(|_| reserves && case.old.is_none() && !findings.is_refused())
+        else {
+            return Ok(());
+        };
+        let resource = Resource { name: Some(name.into()), ..case.resource.clone() };
+        if (resource.is_namespaces() && case.state.snapshot.namespace(name).is_none())
+            || !objects::exists(&self.judge.client, &resource.object_path()).await?
+        {
+            return Ok(());
+        }
+        let kind = [&*resource.plural, &resource.group].join(".");
+        let message = format!("{} {name:?} already exists", kind.trim_end_matches('.'));
+        Err(Refusal::new(StatusCode::CONFLICT, "AlreadyExists", message))
     }
 
     async fn mutate(&self, case: &mut Case, sent: &Value) -> Result<Allowed, Refusal> {
@@ -147,6 +174,7 @@ impl Webhook {
             user: identity.user().clone(),
             standing: self.authorizer.standing(&identity, &state).await?,
             dry_run: review.dry_run,
+            door: Door::Webhook,
             old,
             state,
             inspections,

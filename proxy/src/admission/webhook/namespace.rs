@@ -1,15 +1,13 @@
 //! What namespace writes need at the webhook beyond the engine's verdict.
 
-use http::StatusCode;
 use tenantgate_filters::{
-    admit::{Context, Findings},
+    admit::Context,
     index::NamespaceFacts,
     request::Verb,
     user::{NAMESPACE_WRITERS, User},
     view::owns,
 };
 
-use super::Webhook;
 use crate::{admission::judge::Case, status::Refusal};
 
 /// The proxy lends its right on what it has read, and pins no write that it leaves to us. The
@@ -21,26 +19,5 @@ pub fn hold_to_own(case: &Case, as_sent: &User) -> Result<(), Refusal> {
     {
         true => Ok(()),
         false => Err(Refusal::as_rbac(&case.user, Verb::Update, &case.resource)),
-    }
-}
-
-impl Webhook {
-    /// The API server finds a name taken only after admission, and would not tell us. The place
-    /// under the quota would then be held until it expires.
-    pub(super) async fn refuse_namesake(
-        &self,
-        case: &Case,
-        findings: &Findings,
-    ) -> Result<(), Refusal> {
-        for claim in findings.claims.iter().filter(|_| !findings.is_refused()) {
-            let name = &claim.namespace;
-            if case.state.snapshot.namespace(name).is_some()
-                && self.feed.live_namespace(name).await?.is_some()
-            {
-                let message = format!("namespaces {name:?} already exists");
-                return Err(Refusal::new(StatusCode::CONFLICT, "AlreadyExists", message));
-            }
-        }
-        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! Tells a resource's kind and scope, asking the API server about one group version at a time
 //! so that a dead aggregated API troubles only those who use it.
 
+pub(crate) mod kinds;
+
 use std::{
     collections::HashMap,
     sync::Arc,
@@ -98,13 +100,13 @@ impl Discovery {
         if group.len() > 253 || !group.split('.').all(is_label) {
             return Ok(Vec::new());
         }
-        let served = self.get::<APIGroup>(&format!("/apis/{group}")).await?;
+        let served = get::<APIGroup>(&self.client, &format!("/apis/{group}")).await?;
         Ok(served.into_iter().flat_map(|it| it.versions).map(|it| it.version).collect())
     }
 
     async fn read(&self, resource: &Resource) -> kube::Result<Arc<Resources>> {
         let (path, asked) = (resource.discovery_path(), Instant::now());
-        let Some(listed) = self.get::<APIResourceList>(&path).await? else {
+        let Some(listed) = get::<APIResourceList>(&self.client, &path).await? else {
             self.groups.invalidate(&path).await;
             return Ok(Arc::default());
         };
@@ -116,14 +118,13 @@ impl Discovery {
         self.groups.insert(path, (asked, known.clone())).await;
         Ok(known)
     }
+}
 
-    async fn get<T: DeserializeOwned>(&self, path: &str) -> kube::Result<Option<T>> {
-        let request = raw::request(path, &Query::default(), raw::Form::Whole.accept())?;
-        let answer = tokio::time::timeout(ANSWER_LIMIT, self.client.request(request)).await;
-        match answer.map_err(|elapsed| kube::Error::Service(elapsed.into()))? {
-            Err(error) if status_code(&error) == Some(404) => Ok(None),
-            answer => answer.map(Some),
-        }
+async fn get<T: DeserializeOwned>(client: &Client, path: &str) -> kube::Result<Option<T>> {
+    let request = raw::request(path, &Query::default(), raw::Form::Whole.accept())?;
+    match raw::within(ANSWER_LIMIT, client.request(request)).await {
+        Err(error) if status_code(&error) == Some(404) => Ok(None),
+        answer => answer.map(Some),
     }
 }
 

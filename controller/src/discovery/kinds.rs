@@ -1,4 +1,6 @@
 //! Finds the resources that an `apiVersion` and a `kind` stand for.
+//!
+//! Unlike a request, a reconciler asks again and again for what is missing, so that is cached too.
 
 use std::{sync::Arc, time::Duration};
 
@@ -8,8 +10,8 @@ use moka::future::Cache;
 use tenantgate_api::names::is_dns_subdomain;
 use tenantgate_filters::request::Resource;
 
-use super::objects::{get, in_time};
-use crate::describe;
+use super::get;
+use crate::{describe, raw::in_time};
 
 /// Long enough for the targets of one pass to share an answer, a negative one too.
 const LIFETIME: Duration = Duration::from_secs(1);
@@ -28,7 +30,7 @@ type Served = Result<Arc<[Kind]>, String>;
 pub struct Kind {
     pub name: String,
     pub namespaced: bool,
-    is_listable: bool,
+    pub is_listable: bool,
     /// With no namespace or name.
     pub resource: Resource,
 }
@@ -85,7 +87,8 @@ impl Kinds {
         Ok(found)
     }
 
-    async fn of_group(&self, group: &str, version: Option<&str>) -> Result<Vec<Kind>, String> {
+    /// Each in the most preferred version that has it, if none is given.
+    pub async fn of_group(&self, group: &str, version: Option<&str>) -> Result<Vec<Kind>, String> {
         let versions = match (group, version) {
             (_, Some(version)) => vec![version.to_owned()],
             ("", None) => vec!["v1".into()],
@@ -121,7 +124,7 @@ impl Kinds {
         }
         let served = Resource { group: group.into(), version, ..Resource::default() };
         let listed: Option<APIResourceList> =
-            get(&self.client, &served.discovery_path(), false).await.map_err(|error| {
+            get(&self.client, &served.discovery_path()).await.map_err(|error| {
                 format!("discovery of {}: {}", served.discovery_path(), describe(&error))
             })?;
         let resources = listed.into_iter().flat_map(|list| list.resources);

@@ -1,42 +1,27 @@
-//! Reserves a place under a Tenant's namespace quota, by compare-and-swap on a QuantityLedger.
+//! Reserves a place under a Tenant's namespace quota. Namespaces are few, so this needs no leader.
 //!
 //! A round reads the ledger, then lists what exists, then writes the ledger. A reservation is
 //! released only once its write has ended, so a namespace is in the ledger that was read, or in the
 //! list that followed, or was reserved in between, in which case our write fails and we go again.
 
-use std::{
-    collections::{BTreeSet, HashMap, hash_map},
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
-use k8s_openapi::{
-    apimachinery::pkg::{apis::meta::v1::Time, util::intstr::IntOrString},
-    jiff::Timestamp,
-};
+use k8s_openapi::{apimachinery::pkg::util::intstr::IntOrString, jiff::Timestamp};
 use kube::{Api, Client, api::PostParams};
 use tenantgate_api::{ObjectRef, QuantityLedger, QuantityLedgerSpec, Reservation, TargetRef};
 use tenantgate_filters::{
     index::{NamespaceFacts, TenantRef},
     labels,
-    quota::{Exceeded, Tally, is_live},
+    quota::{
+        Tally,
+        account::{RESERVATION_LIFETIME, reservation},
+        is_live,
+    },
     request::Query,
 };
-use tokio::sync::oneshot;
 
-use crate::{describe, feed::Feed, raw, status_code};
-
-/// Twice the minute that the API server gives a write, so none outlives its reservation.
-const RESERVATION_LIFETIME: Duration = Duration::from_secs(120);
-const BATCH_LIMIT: Duration = Duration::from_secs(20);
-
-pub struct Ledger {
-    client: Client,
-    ledgers: Api<QuantityLedger>,
-    feed: Feed,
-    /// What waits for each Tenant's next round. A key is present while a task serves it.
-    queues: Mutex<HashMap<TenantRef, Vec<(Entry, Reply)>>>,
-}
+use super::{Ledger, LedgerError, batches::Book, unique_id};
+use crate::{feed::Feed, raw};
 
 pub struct Claim {
     pub tenant: TenantRef,
@@ -54,32 +39,23 @@ pub struct Held {
     id: String,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum LedgerError {
-    #[error(transparent)]
-    Exceeded(#[from] Exceeded),
-    #[error("the quota's ledger cannot be updated: {0}")]
-    Unavailable(String),
+pub(super) struct Places {
+    pub client: Client,
+    pub ledgers: Api<QuantityLedger>,
+    pub feed: Feed,
 }
 
-enum Entry {
+pub(super) enum Entry {
     Reserve { id: String, claim: Claim },
     Release { id: String },
 }
 
-type Reply = oneshot::Sender<Result<(), LedgerError>>;
-
 impl Ledger {
-    pub fn new(client: Client, namespace: &str, feed: Feed) -> Arc<Self> {
-        let ledgers = Api::namespaced(client.clone(), namespace);
-        Arc::new(Self { client, ledgers, feed, queues: Mutex::default() })
-    }
-
     pub async fn reserve(self: &Arc<Self>, claim: Claim) -> Result<Held, LedgerError> {
         let held = Held {
             tenant: claim.tenant.clone(),
             namespace: claim.namespace.clone(),
-            id: format!("{:032x}", fastrand::u128(..)),
+            id: unique_id(),
         };
         self.submit(&held.tenant, Entry::Reserve { id: held.id.clone(), claim }).await?;
         Ok(held)
@@ -109,49 +85,15 @@ impl Ledger {
         });
     }
 
-    async fn submit(self: &Arc<Self>, tenant: &TenantRef, entry: Entry) -> Result<(), LedgerError> {
-        let (reply, outcome) = oneshot::channel();
-        match self.queues.lock().unwrap_or_else(PoisonError::into_inner).entry(tenant.clone()) {
-            hash_map::Entry::Occupied(mut queue) => queue.get_mut().push((entry, reply)),
-            hash_map::Entry::Vacant(queue) => {
-                queue.insert(vec![(entry, reply)]);
-                tokio::spawn(self.clone().serve(tenant.clone()));
-            }
-        }
-        outcome.await.map_err(|_| LedgerError::Unavailable("shutting down".into()))?
+    async fn submit(&self, tenant: &TenantRef, entry: Entry) -> Result<(), LedgerError> {
+        self.places.submit(tenant, entry).await.map_err(LedgerError::Unavailable)?
     }
+}
 
-    async fn serve(self: Arc<Self>, tenant: TenantRef) {
-        while let Some(batch) = self.next_batch(&tenant) {
-            let (entries, replies): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
-            let settled = async {
-                loop {
-                    match self.round(&tenant, &entries).await {
-                        Err(error) if status_code(&error) == Some(409) => {}
-                        outcome => return outcome.map_err(|error| describe(&error)),
-                    }
-                }
-            };
-            let settled = tokio::time::timeout(BATCH_LIMIT, settled).await;
-            let verdicts = settled.unwrap_or_else(|_| Err("timed out".into()));
-            let verdicts = verdicts
-                .unwrap_or_else(|cause| vec![Err(LedgerError::Unavailable(cause)); replies.len()]);
-            for (reply, verdict) in replies.into_iter().zip(verdicts) {
-                // A caller that has gone leaves its reservation to expire.
-                let _ = reply.send(verdict);
-            }
-        }
-    }
-
-    fn next_batch(&self, tenant: &TenantRef) -> Option<Vec<(Entry, Reply)>> {
-        let mut queues = self.queues.lock().unwrap_or_else(PoisonError::into_inner);
-        let batch = std::mem::take(queues.get_mut(tenant)?);
-        if batch.is_empty() {
-            queues.remove(tenant);
-            return None;
-        }
-        Some(batch)
-    }
+impl Book for Places {
+    type Key = TenantRef;
+    type Entry = Entry;
+    type Verdict = Result<(), LedgerError>;
 
     async fn round(
         &self,
@@ -178,7 +120,7 @@ impl Ledger {
             }
             Entry::Reserve { id, claim } => {
                 tally.claim(&claim.namespace, claim.limit)?;
-                status.reservations.push(reservation(id, &claim.namespace, now));
+                status.reservations.push(reservation(id, reference_to(&claim.namespace), now));
                 Ok(())
             }
         });
@@ -195,7 +137,9 @@ impl Ledger {
         }
         Ok(verdicts)
     }
+}
 
+impl Places {
     /// The index may lag, so the API server is asked. Whatever we admit carries the tenant label;
     /// the index adds what an administrator attached without it.
     async fn existing(&self, tenant: &TenantRef) -> kube::Result<BTreeSet<String>> {
@@ -231,18 +175,7 @@ fn blank(name: &str, tenant: &TenantRef) -> QuantityLedger {
     ledger
 }
 
-fn reservation(id: &str, namespace: &str, now: Timestamp) -> Reservation {
-    Reservation {
-        id: id.into(),
-        object_ref: ObjectRef {
-            api_version: "v1".into(),
-            kind: "Namespace".into(),
-            name: Some(namespace.into()),
-            ..ObjectRef::default()
-        },
-        usage: IntOrString::Int(1),
-        created_at: Time(now),
-        updated_at: Time(now),
-        expires_at: Some(Time(now + RESERVATION_LIFETIME)),
-    }
+fn reference_to(namespace: &str) -> ObjectRef {
+    let (api_version, kind) = ("v1".into(), "Namespace".into());
+    ObjectRef { api_version, kind, name: Some(namespace.into()), ..ObjectRef::default() }
 }
