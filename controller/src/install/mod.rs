@@ -1,5 +1,6 @@
 //! Makes what Tenantgate needs in order to start: its namespace, CRDs and configuration.
 
+mod ledger_fields;
 pub mod roles;
 pub mod webhooks;
 
@@ -14,7 +15,6 @@ use kube::{
     api::{Patch, PatchParams, PostParams},
 };
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::{Value, json};
 use tenantgate_api::{CapsuleConfiguration, CapsuleConfigurationSpec, Subject, SubjectKind};
 use tenantgate_filters::index::DEFAULT_USER_GROUP;
 use tenantgate_filters::user::User;
@@ -76,7 +76,7 @@ async fn install_crd(client: &Client, wanted: CustomResourceDefinition) -> kube:
             api.patch(&name, &apply_params(), &Patch::Apply(&wanted)).await?
         }
     };
-    if let Some(patch) = ledger_additions(&stored, &wanted) {
+    if let Some(patch) = ledger_fields::additions(&stored, &wanted) {
         tracing::info!(name, "adding fields to a CustomResourceDefinition");
         // Without them the namespace quota still holds, and any other says what it lacks.
         if let Err(error) = api.patch(&name, &PatchParams::default(), &Patch::Merge(patch)).await {
@@ -88,30 +88,6 @@ async fn install_crd(client: &Client, wanted: CustomResourceDefinition) -> kube:
         stored = api.get(&name).await?;
     }
     Ok(())
-}
-
-/// Capsule's QuantityLedger lacks fields that we keep in ours. Adding them prunes nothing.
-fn ledger_additions(
-    stored: &CustomResourceDefinition,
-    wanted: &CustomResourceDefinition,
-) -> Option<Value> {
-    const STATUS: &str = "/0/schema/openAPIV3Schema/properties/status/properties";
-    const RESERVATION: &str = "/reservations/items/properties";
-    if wanted.spec.names.kind != "QuantityLedger" {
-        return None;
-    }
-    let (ours, mut theirs) = (json!(wanted.spec.versions), json!(stored.spec.versions));
-    let mut has_added = false;
-    for (place, field) in [("", "account"), (RESERVATION, "amounts"), (RESERVATION, "replaces")] {
-        let place = format!("{STATUS}{place}");
-        let fields = theirs.pointer_mut(&place)?.as_object_mut()?;
-        if !fields.contains_key(field) {
-            fields.insert(field.into(), ours.pointer(&place)?[field].clone());
-            has_added = true;
-        }
-    }
-    let metadata = json!({"resourceVersion": stored.metadata.resource_version});
-    has_added.then(|| json!({"metadata": metadata, "spec": {"versions": theirs}}))
 }
 
 fn is_outdated(stored: &CustomResourceDefinition, wanted: &CustomResourceDefinition) -> bool {

@@ -12,6 +12,8 @@ mod places;
 mod register;
 mod room;
 mod settlement;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 use std::{fmt, sync::Arc};
