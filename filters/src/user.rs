@@ -34,6 +34,11 @@ pub struct Principals {
     groups: BTreeSet<String>,
 }
 
+/// The groups that a ServiceAccount's token implies, beside [`AUTHENTICATED`].
+pub fn account_groups(namespace: &str) -> Vec<String> {
+    vec!["system:serviceaccounts".into(), format!("system:serviceaccounts:{namespace}")]
+}
+
 /// Splits `system:serviceaccount:<namespace>:<name>`.
 pub fn service_account(user_name: &str) -> Option<(&str, &str)> {
     let (namespace, name) = user_name.strip_prefix("system:serviceaccount:")?.split_once(':')?;

@@ -69,6 +69,12 @@ impl Authorizer {
         Ok(if exempt { Standing::Exempt } else { presumed })
     }
 
+    /// Whether the caller gets a view. Unlike `standing`, it costs no review for anyone else.
+    pub async fn confines(&self, identity: &Identity, state: &State) -> Result<bool, Refusal> {
+        Ok(self.presumed_standing(identity.user(), state) == Standing::TenantUser
+            && !self.allows_everything(identity, state).await?)
+    }
+
     pub async fn allows_everything(
         &self,
         identity: &Identity,

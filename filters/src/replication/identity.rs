@@ -6,7 +6,7 @@ use super::{Definition, Replication};
 use crate::{
     authorship::{self, author_of},
     index::Snapshot,
-    user::{AUTHENTICATED, User},
+    user::{AUTHENTICATED, User, account_groups},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,11 +65,7 @@ impl Identity {
             Self::Author(author) => Some(author.clone()),
             Self::Account { account: AccountReference { namespace, name }, .. } => Some(User {
                 name: format!("system:serviceaccount:{namespace}:{name}"),
-                groups: vec![
-                    "system:serviceaccounts".into(),
-                    format!("system:serviceaccounts:{namespace}"),
-                    AUTHENTICATED.into(),
-                ],
+                groups: [account_groups(namespace), vec![AUTHENTICATED.into()]].concat(),
                 ..User::default()
             }),
         }

@@ -7,7 +7,7 @@ use regex::Regex;
 use tenantgate_controller::feed::Feed;
 use tenantgate_filters::{
     request::Resource,
-    user::{REPLICATORS, User, service_account},
+    user::{REPLICATORS, User, account_groups, service_account},
     view::{Reach, Standing},
 };
 
@@ -55,8 +55,7 @@ impl Middleware for Impersonate {
             if let Some((namespace, _)) = valid_service_account(&wanted.name)
                 && wanted.groups.is_empty()
             {
-                let all = "system:serviceaccounts";
-                user.groups = vec![all.into(), format!("{all}:{namespace}")];
+                user.groups = account_groups(namespace);
             }
             input.caller = input.caller.acting_as(Identity::vouched_for(user), wanted);
         }

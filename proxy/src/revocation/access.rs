@@ -136,8 +136,7 @@ impl Access {
     }
 
     async fn has_view(&self, state: &State) -> Result<bool, Refusal> {
-        Ok(self.is_tenant_user(state)
-            && !self.checks.authorizer.allows_everything(self.caller.identity(), state).await?)
+        self.checks.authorizer.confines(self.caller.identity(), state).await
     }
 
     fn namespace(&self) -> Option<&str> {

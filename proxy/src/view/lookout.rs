@@ -10,7 +10,7 @@ use tenantgate_controller::{
 };
 use tenantgate_filters::{
     request::{Query, Resource, Verb},
-    view::{Permit, Sight, Standing, View, owns},
+    view::{Permit, Sight, View, owns},
 };
 
 use super::{Lens, kinds::ListableKinds, read_request, recent::RecentLists};
@@ -68,8 +68,7 @@ impl Lookout {
     }
 
     pub async fn confines(&self, caller: &Caller, state: &State) -> Result<bool, Refusal> {
-        Ok(self.authorizer.presumed_standing(caller.user(), state) == Standing::TenantUser
-            && !self.authorizer.allows_everything(caller.identity(), state).await?)
+        self.authorizer.confines(caller.identity(), state).await
     }
 
     /// Whether the view answers this request with something. `None` when it is forwarded.

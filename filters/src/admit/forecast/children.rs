@@ -9,7 +9,7 @@ use tenantgate_api::WorkloadKind::{
 
 use crate::{
     admit::fields::{map_mut, text},
-    user::{AUTHENTICATED, User},
+    user::{AUTHENTICATED, User, account_groups},
 };
 
 /// Stands for an ordinal, a hash or a UID, so that the words of a warning never vary.
@@ -70,11 +70,9 @@ impl Controller {
     }
 
     pub fn user(&self) -> User {
-        let groups =
-            ["system:serviceaccounts", "system:serviceaccounts:kube-system", AUTHENTICATED];
         User {
             name: format!("system:serviceaccount:kube-system:{}", self.account),
-            groups: groups.map(Into::into).into(),
+            groups: [account_groups("kube-system"), vec![AUTHENTICATED.into()]].concat(),
             ..User::default()
         }
     }

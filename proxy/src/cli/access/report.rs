@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tenantgate_filters::{
-    user::{AUTHENTICATED, User, service_account},
+    user::{AUTHENTICATED, User, account_groups, service_account},
     view::{self, Basis, Standing, View, why},
 };
 
@@ -120,10 +120,7 @@ impl From<&Basis<'_>> for Grant {
 fn user(flags: &AccessFlags, notes: &mut Vec<String>) -> User {
     let mut implied = Vec::new();
     if let Some((namespace, _)) = service_account(&flags.user) {
-        implied.extend([
-            "system:serviceaccounts".into(),
-            format!("system:serviceaccounts:{namespace}"),
-        ]);
+        implied.extend(account_groups(namespace));
         notes
             .push(format!("a ServiceAccount's token implies the groups {}", implied.join(" and ")));
     } else if flags.groups.is_empty() {

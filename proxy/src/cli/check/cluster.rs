@@ -11,7 +11,7 @@ use tenantgate_filters::{
     admit::{defaults, fields::text},
     index::{DEFAULT_USER_GROUP, Snapshot, TenantFacts},
     labels,
-    user::{AUTHENTICATED, Principal, User, service_account},
+    user::{AUTHENTICATED, Principal, User, account_groups, service_account},
     view::Standing,
 };
 
@@ -125,8 +125,7 @@ impl<'a> Cluster<'a> {
 pub fn user(name: &str, groups: &[String]) -> User {
     let mut groups = groups.to_vec();
     if let Some((namespace, _)) = service_account(name).filter(|_| groups.is_empty()) {
-        groups =
-            vec!["system:serviceaccounts".into(), format!("system:serviceaccounts:{namespace}")];
+        groups = account_groups(namespace);
     }
     groups.push(AUTHENTICATED.into());
     User { name: name.into(), groups, ..User::default() }
