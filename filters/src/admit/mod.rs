@@ -39,6 +39,8 @@ pub static FAMILIES: &[&dyn Family] = &[
     &validation::GLOBAL_SETTINGS,
     &validation::GLOBAL_TENANT_RESOURCES,
     &validation::TENANT_RESOURCES,
+    &validation::CUSTOM_QUOTAS,
+    &validation::GLOBAL_CUSTOM_QUOTAS,
     &metadata::NamespaceMetadata,
     &metadata::SERVICES,
     &metadata::PODS,

@@ -8,6 +8,7 @@ mod audit;
 mod authn;
 mod confinement;
 mod controller;
+mod custom_quotas;
 mod discovery;
 mod events;
 mod flags;

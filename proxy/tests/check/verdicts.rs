@@ -164,3 +164,20 @@ fn what_a_mutation_rule_would_set_is_shown() {
         assert!(words.contains(change), "{output}");
     }
 }
+
+#[test]
+fn custom_quotas_are_validated() {
+    let spec = |source| json!({"limit": 3, "sources": [source]});
+    for kind in ["GlobalCustomQuota", "CustomQuota"] {
+        for (source, code, expected) in [
+            (json!({"kind": "Pod", "op": "count"}), 0, "0 not judged"),
+            (json!({"kind": "Pod", "path": "spec"}), 1, "spec.sources[0].path"),
+            (json!({"kind": "Pod", "path": ".a", "cel": "1"}), 1, "spec.sources[0].cel"),
+        ] {
+            let quota =
+                object("capsule.clastix.io/v1beta2", kind, json!({"name": "q"}), spec(source));
+            let (found, output) = check("-f ../../../examples/hardened.yaml -n vault-web", quota);
+            assert_eq!((found, output.contains(expected)), (code, true), "{output}");
+        }
+    }
+}

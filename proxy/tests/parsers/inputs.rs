@@ -37,6 +37,16 @@ pub fn selector() -> impl Strategy<Value = Vec<u8>> {
         .prop_map(|(theirs, name, ours)| format!("{theirs}\n{name}\n{}", ours.join("\n")).into())
 }
 
+pub fn json_path() -> impl Strategy<Value = Vec<u8>> {
+    let path = concat!(
+        r"\.(metadata|a)(\.\.?(a|b|\*|é\\\.)|\[(\*|-?[0-3]|[0-2]?:-?[0-2](:2)?|'a')(, ?[01])?\]",
+        r#"|\[\?\(@(\.a)?( ?(==|!=|<|>=) ?(1|0\.5|true|"a\)"|@\.b))?\)\]){0,5}"#,
+    );
+    let part = json!({"a": [{"a": 1, "b": [1, "a)"]}, {"a": [null, true], "é.": 2}, []], "b": 0.5});
+    let object = json!({"metadata": part, "a": [part, part]});
+    path.prop_map(move |path| format!("{path}\n{object}").into_bytes())
+}
+
 pub fn xfcc() -> impl Strategy<Value = Vec<u8>> {
     let others = r#"((By|URI|DNS)=[a-z:/=]{0,6};|Subject="([a-z,;=]|\\["\\]|Cert=){0,6}";){0,3}"#;
     let chain = vec(vec(any::<u8>(), 1..40), 1..4).prop_map(|chain| encoded(&chain));

@@ -8,6 +8,7 @@ mod inputs;
 #[path = "../../../fuzz/targets"]
 mod targets {
     pub mod continue_token;
+    pub mod json_path;
     pub mod list;
     pub mod protobuf;
     pub mod request;
@@ -49,7 +50,7 @@ macro_rules! parsers {
     )*};
 }
 
-parsers!(continue_token, list, protobuf, request, selector, watch, xfcc);
+parsers!(continue_token, json_path, list, protobuf, request, selector, watch, xfcc);
 
 #[test]
 fn an_overlong_event_is_refused_even_when_its_end_has_arrived() {

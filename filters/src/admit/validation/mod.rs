@@ -21,6 +21,7 @@ pub use self::{
 use crate::{
     admit::{Context, Coverage, Family, Findings, Hook, Violation},
     index::Settings,
+    quota::custom,
     rules::{At, Fault},
     view::settings::Review,
 };
@@ -31,17 +32,25 @@ const GROUP: &str = "capsule.clastix.io";
 pub struct Validation {
     name: &'static str,
     kind: &'static str,
-    namespaced: bool,
+    place: Place,
     hook: Hook,
     reason: &'static str,
     /// Also reports an object that cannot be read as the kind.
     pub faults: fn(&Value) -> Vec<Fault>,
 }
 
+/// Where its objects are judged.
+#[derive(PartialEq)]
+enum Place {
+    Cluster,
+    Tenants,
+    EveryNamespace,
+}
+
 pub const TENANTS: Validation = Validation {
     name: "tenants",
     kind: "Tenant",
-    namespaced: false,
+    place: Place::Cluster,
     hook: Hook { mutating: "/tenants/mutating", validating: "/tenants/validating" },
     reason: "InvalidTenant",
     faults: |object| read(object, tenant),
@@ -50,7 +59,7 @@ pub const TENANTS: Validation = Validation {
 pub const TENANT_OWNERS: Validation = Validation {
     name: "tenantowners",
     kind: "TenantOwner",
-    namespaced: false,
+    place: Place::Cluster,
     hook: Hook { mutating: "/tenantowners/mutating", validating: "/tenantowners/validating" },
     reason: "InvalidTenantOwner",
     faults: |object| read(object, tenant_owner),
@@ -59,7 +68,7 @@ pub const TENANT_OWNERS: Validation = Validation {
 pub const CONFIGURATIONS: Validation = Validation {
     name: "config",
     kind: "CapsuleConfiguration",
-    namespaced: false,
+    place: Place::Cluster,
     hook: Hook { mutating: "/config/mutating", validating: "/config/validating" },
     reason: "InvalidConfiguration",
     faults: |object| read(object, configuration),
@@ -78,7 +87,7 @@ pub const GLOBAL_SETTINGS: Validation = Validation {
 pub const TENANT_RESOURCES: Validation = Validation {
     name: "tenantresources",
     kind: "TenantResource",
-    namespaced: true,
+    place: Place::Tenants,
     hook: Hook { mutating: "/tenantresources/mutating", validating: "/tenantresources/validating" },
     reason: "InvalidTenantResource",
     faults: |object| read(object, tenant_resource),
@@ -87,11 +96,41 @@ pub const TENANT_RESOURCES: Validation = Validation {
 pub const GLOBAL_TENANT_RESOURCES: Validation = Validation {
     name: "globaltenantresources",
     kind: "GlobalTenantResource",
-    namespaced: false,
+    place: Place::Cluster,
     reason: "InvalidGlobalTenantResource",
     faults: |object| read(object, global_tenant_resource),
     ..TENANT_RESOURCES
 };
+
+pub const CUSTOM_QUOTAS: Validation = Validation {
+    name: "namespacedcustomquotas",
+    kind: "CustomQuota",
+    place: Place::EveryNamespace,
+    hook: Hook {
+        mutating: "/custom-quotas/namespaced/mutating",
+        validating: "/custom-quotas/namespaced/validating",
+    },
+    reason: "InvalidCustomQuota",
+    faults: custom::faults,
+};
+
+pub const GLOBAL_CUSTOM_QUOTAS: Validation = Validation {
+    name: "globalcustomquotas",
+    kind: "GlobalCustomQuota",
+    place: Place::Cluster,
+    hook: Hook {
+        mutating: "/custom-quotas/cluster/mutating",
+        validating: "/custom-quotas/cluster/validating",
+    },
+    reason: "InvalidGlobalCustomQuota",
+    faults: custom::global_faults,
+};
+
+impl Validation {
+    fn coverage(&self, place: Place) -> Vec<Coverage> {
+        Vec::from_iter((self.place == place).then(|| Coverage::of(GROUP, self.kind)))
+    }
+}
 
 impl Family for Validation {
     fn name(&self) -> &'static str {
@@ -103,11 +142,15 @@ impl Family for Validation {
     }
 
     fn cluster_coverage(&self, _: &Settings) -> Vec<Coverage> {
-        Vec::from_iter((!self.namespaced).then(|| Coverage::of(GROUP, self.kind)))
+        self.coverage(Place::Cluster)
+    }
+
+    fn everywhere_coverage(&self) -> Vec<Coverage> {
+        self.coverage(Place::EveryNamespace)
     }
 
     fn tenant_coverage(&self, _: &Tenant) -> Vec<Coverage> {
-        Vec::from_iter(self.namespaced.then(|| Coverage::of(GROUP, self.kind)))
+        self.coverage(Place::Tenants)
     }
 
     fn check(&self, _: &Context<'_>, object: &Value, findings: &mut Findings) {

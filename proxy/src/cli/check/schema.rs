@@ -10,7 +10,7 @@ use super::{
 use crate::wire::object::shape::{Misfits, has_group, is_built_in};
 
 /// Those that are judged like any other object while we have no definition of them.
-const OTHER_CAPSULE_KINDS: &str = "CustomQuota GlobalCustomQuota ResourcePool ResourcePoolClaim";
+const OTHER_CAPSULE_KINDS: &str = "ResourcePool ResourcePoolClaim";
 
 pub fn conform(manifests: &mut [Manifest], report: &mut Report) {
     let definitions = json!(tenantgate_api::crds());

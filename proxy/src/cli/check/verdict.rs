@@ -23,7 +23,8 @@ use super::{
     workload::offspring,
 };
 
-const DEFINITIONS: [&str; 5] = [
+const DEFINITIONS: &[&str] = &[
+    "GlobalCustomQuota",
     "Tenant",
     "TenantOwner",
     "CapsuleConfiguration",

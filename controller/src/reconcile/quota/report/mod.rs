@@ -1,7 +1,12 @@
 //! Publishes a quota's figures, in the way of its kind.
 
+mod custom;
+
 use kube::Client;
-use tenantgate_filters::quota::{Quota, QuotaId, Usage};
+use tenantgate_filters::{
+    index::differing,
+    quota::{Quota, QuotaId, Usage},
+};
 
 use crate::feed::State;
 
@@ -19,10 +24,13 @@ pub struct Report<'a> {
 
 pub async fn publish(report: &Report<'_>) -> Result<(), String> {
     tracing::debug!(quota = ?report.quota.id, report.is_busy, troubles = ?report.troubles, "counted");
-    Ok(())
+    match report.quota.id {
+        QuotaId::GlobalCustom(_) | QuotaId::Custom { .. } => custom::publish(report).await,
+        _ => Ok(()),
+    }
 }
 
 /// The quotas of which something that we publish has changed, by our hand or another's.
-pub fn revisits(_before: &State, _after: &State) -> Vec<QuotaId> {
-    Vec::new()
+pub fn revisits(before: &State, after: &State) -> Vec<QuotaId> {
+    differing(&before.custom_quotas, &after.custom_quotas).cloned().collect()
 }
