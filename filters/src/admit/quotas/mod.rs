@@ -9,6 +9,7 @@ mod tests;
 use serde_json::Value;
 
 use self::charge::Change;
+pub use self::scale::scaled_kind;
 use super::{Context, Coverage, Family, Findings, Hook, Inspection, Operation, Write};
 use crate::{
     labels::{CONTROLLER, MANAGED_BY},
@@ -66,18 +67,18 @@ impl Family for Quotas {
         let write = context.write;
         let (Some(namespace), Some(new)) = (write.namespace, new) else { return };
         let scaled;
-        let (kind, old, new) = match write.subresource() {
+        let (old, new) = match write.subresource() {
             "scale" => {
                 let Some(found) = scale::Scaled::of(context, new) else { return };
                 scaled = found;
-                (scaled.kind, Some(&scaled.before), &scaled.after)
+                (Some(&scaled.before), &scaled.after)
             }
-            _ => (write.kind, write.old, new),
+            _ => (write.old, new),
         };
         let kind = ObjectKind {
             group: write.resource.group.clone(),
             version: write.resource.version.clone(),
-            kind: kind.into(),
+            kind: write.kind.into(),
             plural: write.resource.plural.clone(),
         };
         let (change, target) = (Change { kind: &kind, old, new }, write.target());

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::{
     admit::{Context, Coverage, Found, Lookup, Operation, fields::map_mut},
     quota::{Counted, Named},
+    request::Resource,
 };
 
 /// By group, kind and plural. A custom kind says in its CRD where it keeps its replicas.
@@ -16,9 +17,13 @@ const SCALABLE: [(&str, &str, &str); 4] = [
 ];
 
 pub struct Scaled {
-    pub kind: &'static str,
     pub before: Value,
     pub after: Value,
+}
+
+/// The kind of the object whose `scale` this is, if a quota can charge for it.
+pub fn scaled_kind(resource: &Resource) -> Option<&'static str> {
+    row(resource).map(|(_, kind, _)| kind)
 }
 
 /// By plural, since the API server tells a webhook that the kind is Scale.
@@ -41,10 +46,7 @@ impl Scaled {
     /// `None` until the object has been looked up, or if it has gone.
     pub fn of(context: &Context<'_>, scale: &Value) -> Option<Self> {
         let resource = context.write.resource;
-        let is_written = |(group, _, plural): &(&str, &str, &str)| {
-            resource.group == *group && resource.plural == *plural
-        };
-        let (group, kind, plural) = SCALABLE.into_iter().find(is_written)?;
+        let (group, _, plural) = row(resource)?;
         let Found::Objects([stored]) = context.look_up(Lookup {
             group,
             version: resource.version.clone(),
@@ -62,6 +64,12 @@ impl Scaled {
             Some(object)
         };
         let (before, after) = (with_replicas_of(context.write.old?)?, with_replicas_of(scale)?);
-        Some(Self { kind, before, after })
+        Some(Self { before, after })
     }
+}
+
+fn row(resource: &Resource) -> Option<(&'static str, &'static str, &'static str)> {
+    let mut rows =
+        SCALABLE.into_iter().filter(|_| resource.subresource.as_deref() == Some("scale"));
+    rows.find(|(group, _, plural)| resource.group == *group && resource.plural == *plural)
 }

@@ -13,7 +13,7 @@ use tenantgate_controller::{
     objects,
 };
 use tenantgate_filters::{
-    admit::{Effort, Findings, Lookups, Phase, Target},
+    admit::{Effort, Findings, Lookups, Phase, Target, quotas::scaled_kind},
     request::Resource,
 };
 
@@ -148,8 +148,8 @@ impl Webhook {
             let Some(found) = self.feed.namespace(&state, name).await? else { return Ok(None) };
             namespace = Some(found);
         }
-        let (kind, subresource) =
-            (&review.kind.kind, resource.subresource.as_deref().unwrap_or_default());
+        let kind = scaled_kind(&resource).unwrap_or(&review.kind.kind);
+        let subresource = resource.subresource.as_deref().unwrap_or_default();
         let target = Target {
             group: &resource.group,
             kind,
@@ -169,7 +169,7 @@ impl Webhook {
         let case = Case {
             operation,
             resource,
-            kind: kind.clone(),
+            kind: kind.into(),
             namespace,
             user: identity.user().clone(),
             standing: self.authorizer.standing(&identity, &state).await?,

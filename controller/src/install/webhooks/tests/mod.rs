@@ -1,5 +1,7 @@
 //! The registration, what it covers and when it is overwritten, as tables.
 
+mod quotas;
+
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -260,6 +262,10 @@ fn plan(coverages: &[Coverage], settings: &Settings) -> Arc<Plan> {
         admission: settings.spec.admission.clone(),
         ..Demand::default()
     };
+    planned(demand, settings)
+}
+
+fn planned(demand: Demand, settings: &Settings) -> Arc<Plan> {
     let plurals = Plurals(from_value(json!({"": {"Pod": "pods"}})).unwrap());
     let [namespace, configuration, user] = ["own", "default", "gate"].map(String::from);
     let own = Installation { namespace, configuration, user, label_objects: true };
