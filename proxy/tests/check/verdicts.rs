@@ -172,7 +172,7 @@ fn custom_quotas_are_validated() {
         for (source, code, expected) in [
             (json!({"kind": "Pod", "op": "count"}), 0, "0 not judged"),
             (json!({"kind": "Pod", "path": "spec"}), 1, "spec.sources[0].path"),
-            (json!({"kind": "Pod", "path": ".a", "cel": "1"}), 1, "spec.sources[0].cel"),
+            (json!({"kind": "Pod", "path": ".a", "cel": "1"}), 2, "spec.sources[0].cel"),
         ] {
             let quota =
                 object("capsule.clastix.io/v1beta2", kind, json!({"name": "q"}), spec(source));
