@@ -15,6 +15,7 @@ mod global_resource_quota;
 mod ledger;
 mod metadata;
 mod owner;
+mod pool;
 mod proxy_settings;
 mod replication;
 mod rule;
@@ -32,6 +33,7 @@ pub use global_resource_quota::*;
 pub use ledger::*;
 pub use metadata::*;
 pub use owner::*;
+pub use pool::*;
 pub use proxy_settings::*;
 pub use replication::*;
 pub use rule::*;
@@ -51,6 +53,8 @@ pub fn crds() -> Vec<CustomResourceDefinition> {
         GlobalTenantResource::crd(),
         ProxySetting::crd(),
         QuantityLedger::crd(),
+        ResourcePool::crd(),
+        ResourcePoolClaim::crd(),
         RuleStatus::crd(),
         Tenant::crd(),
         TenantOwner::crd(),

@@ -121,7 +121,7 @@ fn text(object: &Value, pointer: &str) -> Option<String> {
     object.pointer(pointer)?.as_str().map(Into::into)
 }
 
-fn set<A: Clone + Ord, B: Clone + Ord, V: Clone>(
+pub(super) fn set<A: Clone + Ord, B: Clone + Ord, V: Clone>(
     map: &mut Nested<A, B, V>,
     outer: A,
     inner: B,

@@ -3,6 +3,7 @@
 mod custom_quotas;
 mod follow;
 pub(crate) mod inventory;
+mod pools;
 mod replications;
 pub mod resource_quotas;
 mod sources;
@@ -52,6 +53,8 @@ pub struct State {
     pub snapshot: Snapshot,
     pub webhooks: Webhooks,
     pub replications: Replications,
+    /// The claims and ResourceQuotas of pools.
+    pub pooled: pools::Pooled,
     pub custom_quotas: OrdMap<QuotaId, Arc<custom::Stored>>,
     pub resource_quotas: resource_quotas::ResourceQuotas,
     /// The PEM bundle that the API server verifies client certificates against.
@@ -86,6 +89,7 @@ impl Feed {
             replications: Replications::new(),
             custom_quotas: OrdMap::new(),
             resource_quotas: resource_quotas::ResourceQuotas::default(),
+            pooled: pools::Pooled::default(),
             client_ca: None,
             rule_statuses: OrdMap::new(),
             inventory: inventory::Inventory::default(),

@@ -108,6 +108,7 @@ pub fn all(options: &FeedOptions) -> Vec<Source> {
         sources.push(named("extension-apiserver-authentication", config_maps));
     }
     sources.extend(super::custom_quotas::sources());
+    sources.extend(super::pools::sources());
     sources.extend(super::inventory::sources());
     sources.extend(super::replications::sources());
     sources.extend(super::resource_quotas::sources());

@@ -6,6 +6,7 @@ pub mod furnish;
 mod life;
 pub mod namespace;
 mod permissions;
+mod pool;
 mod proxy_settings;
 mod queue;
 pub mod quota;
@@ -35,7 +36,12 @@ type Failures = OrdMap<String, String>;
 
 /// Runs until it is dropped, with at most `workers` jobs at a time.
 pub async fn run(client: Client, feed: Feed, workers: usize) {
-    tokio::join!(life::termination::run(client.clone(), feed.clone()), work(client, feed, workers));
+    let pools = pool::run(client.clone(), feed.clone());
+    tokio::join!(
+        pools,
+        life::termination::run(client.clone(), feed.clone()),
+        work(client, feed, workers)
+    );
 }
 
 async fn work(client: Client, feed: Feed, workers: usize) {

@@ -11,6 +11,7 @@ pub mod hostnames;
 mod managed;
 pub mod metadata;
 pub mod namespace;
+mod pools;
 pub mod promotion;
 mod protection;
 pub mod quotas;
@@ -41,6 +42,8 @@ pub static FAMILIES: &[&dyn Family] = &[
     &validation::TENANT_RESOURCES,
     &validation::CUSTOM_QUOTAS,
     &validation::GLOBAL_CUSTOM_QUOTAS,
+    &pools::Pools,
+    &pools::Claims,
     &metadata::NamespaceMetadata,
     &metadata::SERVICES,
     &metadata::PODS,

@@ -15,6 +15,7 @@ mod members;
 mod mentions;
 mod namespace;
 mod owners;
+mod pools;
 mod proxy_settings;
 mod quotas;
 mod reflection;
@@ -64,6 +65,7 @@ pub struct Snapshot {
     reflection: Option<reflection::Reflection>,
     proxy_settings: proxy_settings::ProxySettings,
     quotas: quotas::Quotas,
+    pools: pools::Pools,
     signing_key: Option<Arc<SigningKey>>,
 }
 

@@ -87,6 +87,7 @@ impl Snapshot {
         self.refresh_grants(name);
         self.refresh_selections(name);
         self.refresh_quotas(name);
+        self.refresh_pools(name);
     }
 
     pub fn set_binding(&mut self, namespace: &str, name: &str, binding: Option<BindingFacts>) {

@@ -9,6 +9,7 @@ pub mod custom;
 mod meter;
 pub mod native;
 mod places;
+pub mod pool;
 mod register;
 mod room;
 mod settlement;

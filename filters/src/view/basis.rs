@@ -29,6 +29,8 @@ pub enum Basis<'a> {
         settings: &'a str,
         rule: usize,
     },
+    /// The namespaces of all their other grants together.
+    Namespaces,
 }
 
 impl fmt::Display for Basis<'_> {
@@ -38,6 +40,7 @@ impl fmt::Display for Basis<'_> {
             Self::OwnerSettings { tenant, owner } => {
                 write!(f, "Tenant {tenant}, spec.owners[{owner}].proxySettings")
             }
+            Self::Namespaces => f.write_str("it selects only namespaces that they see"),
             Self::Member { tenant } => write!(f, "bound by Tenant {tenant}"),
             Self::Shared { tenant, namespace, setting } => {
                 write!(f, "ProxySetting {namespace}/{setting} of Tenant {tenant}")

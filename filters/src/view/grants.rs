@@ -30,6 +30,12 @@ pub(super) enum Right<'a> {
         proof: Option<Proof>,
         across: bool,
     },
+    /// A pool or a global quota.
+    Quota {
+        kind: Kind,
+        name: &'a str,
+        uid: &'a str,
+    },
     See(Kind, Test),
     Write(Kind, Write, Test),
     Selected(&'a Arc<Selection>),
@@ -47,12 +53,20 @@ type Give<'g, 'a> = &'g mut dyn FnMut(Basis<'a>, Right<'a>);
 
 /// Ownership comes first, so that a view does not change as the owners' bindings are made.
 pub(super) fn each<'a>(user: &User, snapshot: &'a Snapshot, give: Give<'_, 'a>) {
-    let mut grants = Grants { user, snapshot, give, whole: BTreeSet::new() };
+    let mut seen = BTreeSet::new();
+    let mut noting = |basis, right: Right<'a>| {
+        if let Right::Namespace { name, .. } = &right {
+            seen.insert(*name);
+        }
+        give(basis, right);
+    };
+    let mut grants = Grants { user, snapshot, give: &mut noting, whole: BTreeSet::new() };
     grants.as_owner();
     grants.as_member();
     grants.by_proxy_settings();
     grants.by_reflection();
     grants.by_global_settings();
+    super::quotas::within(&seen, snapshot).for_each(|right| give(Basis::Namespaces, right));
 }
 
 struct Grants<'g, 'a> {

@@ -15,13 +15,17 @@ pub const TENANTS: Kind = Kind { group: "capsule.clastix.io", plural: "tenants" 
 pub const NODES: Kind = Kind { group: "", plural: "nodes" };
 pub const NODE_METRICS: Kind = Kind { group: "metrics.k8s.io", plural: "nodes" };
 pub const VOLUMES: Kind = Kind { group: "", plural: "persistentvolumes" };
+pub const POOLS: Kind = Kind { group: "capsule.clastix.io", plural: "resourcepools" };
+pub const GLOBAL_CUSTOM_QUOTAS: Kind = Kind { plural: "globalcustomquotas", ..POOLS };
+pub const GLOBAL_RESOURCE_QUOTAS: Kind = Kind { plural: "globalresourcequotas", ..POOLS };
 pub const DEFINITIONS: Kind =
     Kind { group: "apiextensions.k8s.io", plural: "customresourcedefinitions" };
 
 impl Kind {
     pub fn all() -> impl Iterator<Item = Self> {
         let others = [NAMESPACES, TENANTS, NODES, NODE_METRICS, VOLUMES, DEFINITIONS];
-        others.into_iter().chain(classes::KINDS.map(Self::from))
+        let quotas = [POOLS, GLOBAL_CUSTOM_QUOTAS, GLOBAL_RESOURCE_QUOTAS];
+        others.into_iter().chain(quotas).chain(classes::KINDS.map(Self::from))
     }
 
     pub fn of(group: &str, plural: &str) -> Option<Self> {

@@ -9,6 +9,7 @@
 mod basis;
 mod grants;
 mod kinds;
+mod quotas;
 pub mod settings;
 mod sight;
 mod standing;
@@ -181,6 +182,10 @@ impl View {
             Right::Namespace { name, proof, across } => {
                 self.namespaces.add_name(name, proof);
                 self.across.extend(across.then(|| name.to_owned()));
+            }
+            Right::Quota { kind, name, uid } => {
+                let proof = Proof { uid: Some(uid.into()), tenant: None };
+                self.sights.entry(kind).or_default().add_name(name, Some(proof));
             }
             Right::See(kind, test) => self.sights.entry(kind).or_default().add(test),
             Right::Write(kind, write, test) => {

@@ -64,7 +64,7 @@ fn namespaces(cluster: &Cluster, name: &str) -> [String; 2] {
 #[test]
 fn a_user_with_no_grant_has_an_empty_sight_of_each_row_and_none_of_other_kinds() {
     let view = view(&Cluster::oak(json!({})), "guest");
-    assert_eq!(Kind::all().count(), 12);
+    assert_eq!(Kind::all().count(), 15);
     for kind in Kind::all() {
         assert!(sight(&view, kind).is_empty(), "{kind:?}");
         assert_eq!(view.yields_to_rbac(kind.group, kind.plural), kind.plural == "nodes");

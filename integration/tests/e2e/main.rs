@@ -23,6 +23,7 @@ mod limits;
 mod namespaces;
 mod outage;
 mod permissions;
+mod pools;
 mod replicas;
 mod replication;
 mod replication_identity;

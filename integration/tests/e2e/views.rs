@@ -1,6 +1,6 @@
 //! What a tenant user sees and reaches, each time beside a neighbour whose objects must not appear.
 
-mod access;
+pub mod access;
 mod agreement;
 mod confinement;
 mod definitions;

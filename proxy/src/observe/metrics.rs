@@ -92,6 +92,7 @@ impl Metrics {
         let mut families = self.registry.gather();
         if let Some(feed) = self.feed.get() {
             let state = feed.latest();
+            families.extend(super::pools::gather(&state)?);
             families.extend(super::tenants::gather(&state.snapshot)?);
             families.extend(super::custom_quotas::gather(&state)?);
             families.extend(super::replications::gather(&state.replications)?);

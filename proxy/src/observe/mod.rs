@@ -4,6 +4,7 @@ mod audit;
 mod custom_quotas;
 pub mod log;
 mod metrics;
+mod pools;
 mod replications;
 mod sink;
 mod spool;

@@ -181,3 +181,21 @@ fn custom_quotas_are_validated() {
         }
     }
 }
+
+#[test]
+fn pools_and_claims_are_judged_and_a_claim_is_shown_its_pool() {
+    let of =
+        |kind, spec| object("capsule.clastix.io/v1beta2", kind, json!({"name": "cores"}), spec);
+    let table = [
+        ("2", "1", 0, r#"spec.pool changes from "" to "cores""#),
+        ("-2", "1", 1, "spec.quota.hard"),
+        ("2", "1u", 1, "a multiple of 1m"),
+    ];
+    for (hard, claimed, expected, text) in table {
+        let pool = of("ResourcePool", json!({"selectors": [{}], "quota": {"hard": {"cpu": hard}}}));
+        let claim = of("ResourcePoolClaim", json!({"claim": {"cpu": claimed}}));
+        let (code, output) = check("-f tenants.yaml -n shop-web", format!("{pool}{claim}"));
+        let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(code == expected && words.contains(text), "{output}");
+    }
+}

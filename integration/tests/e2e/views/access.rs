@@ -21,12 +21,12 @@ fn run(caller: &Actor, arguments: &str) -> Result<String, String> {
     if output.status.success() { Ok(stdout) } else { Err(stderr) }
 }
 
-fn report(arguments: &str) -> Value {
+pub fn report(arguments: &str) -> Value {
     serde_json::from_str(&run(admin(), &format!("{arguments} -o json")).unwrap()).unwrap()
 }
 
 /// The name and the types of grant of each entry that is of `resource`, or of none.
-fn grants(entries: &Value, resource: Option<&str>) -> Vec<String> {
+pub fn grants(entries: &Value, resource: Option<&str>) -> Vec<String> {
     let entries =
         entries.as_array().unwrap().iter().filter(|it| it["resource"].as_str() == resource);
     let line = |entry: &Value| {

@@ -110,6 +110,7 @@ impl From<&Basis<'_>> for Grant {
             Basis::Member { .. } => "Member",
             Basis::Shared { .. } => "ProxySetting",
             Basis::Reflected { .. } => "RoleBinding",
+            Basis::Namespaces => "Namespaces",
             Basis::Global { .. } => "GlobalProxySettings",
         };
         Self { r#type, description: basis.to_string() }

@@ -11,6 +11,7 @@ use tenantgate_filters::{
     admit::{defaults, fields::text},
     index::{DEFAULT_USER_GROUP, Snapshot, TenantFacts},
     labels,
+    quota::pool::Pool,
     user::{AUTHENTICATED, Principal, User, account_groups, service_account},
     view::Standing,
 };
@@ -54,6 +55,10 @@ impl<'a> Cluster<'a> {
                 (CAPSULE, "Tenant") => {
                     snapshot.set_tenant(name, typed(manifest, report).map(stored));
                     format!("Tenant {name:?}")
+                }
+                (CAPSULE, "ResourcePool") => {
+                    snapshot.set_pool(name, typed(manifest, report).map(Pool::new));
+                    format!("ResourcePool {name:?}")
                 }
                 ("", "Namespace") => format!("Namespace {name:?}"),
                 _ => continue,

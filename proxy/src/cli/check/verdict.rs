@@ -25,6 +25,7 @@ use super::{
 
 const DEFINITIONS: &[&str] = &[
     "GlobalCustomQuota",
+    "ResourcePool",
     "Tenant",
     "TenantOwner",
     "CapsuleConfiguration",
