@@ -45,7 +45,7 @@ pub struct UnlabelledVolume {
     pub claim_uid: String,
 }
 
-type Nested<A, B, V> = OrdMap<A, OrdMap<B, V>>;
+pub(super) type Nested<A, B, V> = OrdMap<A, OrdMap<B, V>>;
 type Apply = fn(&mut State, &Key, Option<&RawValue>);
 
 pub(super) fn sources() -> Vec<Source> {

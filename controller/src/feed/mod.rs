@@ -162,6 +162,13 @@ impl Feed {
         self.state.send_modify(|state| change(&mut Arc::make_mut(state).reports));
     }
 
+    pub(crate) fn update_resource_quotas(
+        &self,
+        change: impl FnOnce(&mut resource_quotas::ResourceQuotas),
+    ) {
+        self.state.send_modify(|state| change(&mut Arc::make_mut(state).resource_quotas));
+    }
+
     /// The first state that is not `seen`.
     pub async fn next_after(&self, seen: &Arc<State>) -> Arc<State> {
         self.wait_for(|state| !std::ptr::eq(state, &**seen)).await

@@ -14,6 +14,7 @@ pub mod replication;
 mod resync;
 mod rule_status;
 mod tenant;
+mod tenant_quotas;
 
 use std::{sync::Arc, time::Duration};
 
@@ -75,6 +76,7 @@ async fn work(client: Client, feed: Feed, workers: usize) {
                 queue.extend(rule_status::revisits(&state, &next, &changes));
                 queue.extend(changes);
                 queue.extend(furnish::status::revisits(&state, &next));
+                queue.extend(tenant_quotas::revisits(&state, &next));
                 if next.rbac_changed(None) != state.rbac_changed(None) {
                     queue.extend([Change::Configuration]);
                 }

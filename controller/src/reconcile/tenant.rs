@@ -18,6 +18,7 @@ use tenantgate_filters::{
 
 use super::{
     Failures, furnish::status as furnished, permissions, rule_status::with_rendering_failures,
+    tenant_quotas,
 };
 use crate::{feed::State, status_code};
 
@@ -38,13 +39,18 @@ pub async fn reconcile(
     let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
     let snapshot = &state.snapshot;
     let failures = &furnished::with_failures(failures, state, tenant);
+    let kept = tenant_quotas::keep(client, state, tenant).await;
+    let mut quotas = tenant_quotas::standing(state, tenant);
+    quotas.problems.extend(kept.clone().err());
     let status_with = |failures: &Failures| {
-        furnished::complete(status(tenant, snapshot, failures), state, tenant)
+        furnished::complete(status(tenant, snapshot, failures, &quotas.problems), state, tenant)
     };
     let healthy = || status_with(&Failures::new());
     let mut status = status_with(&with_rendering_failures(failures, tenant, snapshot, healthy));
     if !was_in_force(tenant) && !state.webhooks.enforce(tenant) {
-        await_webhook(&mut status, tenant);
+        wait(&mut status, tenant, "the API server to call the webhook for its rules");
+    } else if quotas.is_pending {
+        await_quotas(&mut status, tenant);
     }
 
     let written = if name.len() <= LONGEST_LABEL_VALUE
@@ -68,6 +74,7 @@ pub async fn reconcile(
         Err(error) if matches!(status_code(&error), Some(404 | 409)) => Ok(()),
         written => written,
     }
+    .and(kept.map_err(|cause| kube::Error::Service(cause.into())))
 }
 
 /// Whether some replica has seen this generation's rules in force. Replicas learn of that at
@@ -82,22 +89,38 @@ fn ready(tenant: &TenantFacts) -> Option<&Condition> {
     tenant.object.status.as_ref()?.conditions.iter().find(|it| it.type_ == "Ready")
 }
 
-fn await_webhook(status: &mut TenantStatus, tenant: &TenantFacts) {
+/// A new leader has no reports at first, so what was said of this generation stands.
+fn await_quotas(status: &mut TenantStatus, tenant: &TenantFacts) {
+    let now = status.conditions.iter_mut().find(|it| it.type_ == "Ready" && it.status == "True");
+    match (now, ready(tenant).filter(|_| was_in_force(tenant))) {
+        (Some(now), Some(before)) => now.clone_from(before),
+        (Some(_), None) => wait(status, tenant, "its quotas to be counted"),
+        (None, _) => {}
+    }
+}
+
+fn wait(status: &mut TenantStatus, tenant: &TenantFacts, awaited: &str) {
     let since =
         ready(tenant).filter(|it| it.status == UNKNOWN).map(|it| it.last_transition_time.clone());
     if let Some(ready) = status.conditions.iter_mut().find(|it| it.type_ == "Ready") {
         ready.status = UNKNOWN.into();
         ready.reason = "Reconciling".into();
-        ready.message = "waiting for the API server to call the webhook for its rules".into();
+        ready.message = format!("waiting for {awaited}");
         ready.last_transition_time = since.unwrap_or_else(|| Time(Timestamp::now()));
     }
 }
 
-fn status(tenant: &TenantFacts, snapshot: &Snapshot, failures: &Failures) -> TenantStatus {
+fn status(
+    tenant: &TenantFacts,
+    snapshot: &Snapshot,
+    failures: &Failures,
+    quotas: &[String],
+) -> TenantStatus {
     let object = &tenant.object;
     let old = object.status.clone().unwrap_or_default();
     let mut problems = tenant.faults();
     problems.extend(permissions::missing_roles(tenant, snapshot));
+    problems.extend_from_slice(quotas);
     let unenforced = unenforced_fields(&object.spec);
     if !unenforced.is_empty() {
         problems.push(format!("this version does not enforce {}", unenforced.join(", ")));

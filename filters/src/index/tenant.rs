@@ -10,7 +10,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference}
 use tenantgate_api::{Tenant, TenantOwner, TenantSpec, selector::Selector};
 
 use super::{AccountFacts, OwnerFacts};
-use crate::{admit::validation, bindings::Grants, labels, rules::Policy, user::User};
+use crate::{
+    admit::validation, bindings::Grants, labels, quota::native::USED_PREFIX, rules::Policy,
+    user::User,
+};
 
 const GROUP: &str = "capsule.clastix.io";
 const KIND: &str = "Tenant";
@@ -127,8 +130,8 @@ impl TenantFacts {
             == (&other.reference, &other.owners, &other.promoted, other.readable)
             // A delete changes the generation too, and the status waits for each namespace to have it.
             && ours.metadata.generation == theirs.metadata.generation
-            && (&ours.spec, &ours.metadata.labels, &ours.metadata.annotations)
-                == (&theirs.spec, &theirs.metadata.labels, &theirs.metadata.annotations)
+            && (&ours.spec, &ours.metadata.labels) == (&theirs.spec, &theirs.metadata.labels)
+            && given_annotations(ours).eq(given_annotations(theirs))
     }
 
     pub(super) fn unreadable(metadata: ObjectMeta, cause: String) -> Self {
@@ -139,8 +142,8 @@ impl TenantFacts {
 
     pub(super) fn inherit_policy(&mut self, previous: &Self) {
         let (ours, theirs) = (&self.object, &previous.object);
-        if (self.readable, &ours.spec, &ours.metadata.annotations)
-            == (previous.readable, &theirs.spec, &theirs.metadata.annotations)
+        if (self.readable, &ours.spec) == (previous.readable, &theirs.spec)
+            && given_annotations(ours).eq(given_annotations(theirs))
         {
             self.policy = previous.policy.clone();
         }
@@ -167,6 +170,11 @@ impl TenantFacts {
             policy: LazyPolicy::default(),
         }
     }
+}
+
+/// All but those in which we report use, which are status in all but name.
+fn given_annotations(tenant: &Tenant) -> impl Iterator<Item = (&String, &String)> {
+    tenant.metadata.annotations.iter().flatten().filter(|(key, _)| !key.starts_with(USED_PREFIX))
 }
 
 /// It follows from the Tenant, so it adds nothing to a comparison or a log.

@@ -27,6 +27,7 @@ mod pools;
 mod replicas;
 mod replication;
 mod replication_identity;
+mod resource_quotas;
 mod revocation;
 mod self_reviews;
 mod serving;

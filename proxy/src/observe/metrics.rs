@@ -95,6 +95,7 @@ impl Metrics {
             families.extend(super::pools::gather(&state)?);
             families.extend(super::tenants::gather(&state.snapshot)?);
             families.extend(super::custom_quotas::gather(&state)?);
+            families.extend(super::resource_quotas::gather(&state)?);
             families.extend(super::replications::gather(&state.replications)?);
         }
         TextEncoder::new().encode_to_string(&families)

@@ -6,6 +6,7 @@ pub mod log;
 mod metrics;
 mod pools;
 mod replications;
+mod resource_quotas;
 mod sink;
 mod spool;
 mod tenants;

@@ -24,11 +24,6 @@ pub fn gather(snapshot: &Snapshot) -> prometheus::Result<Vec<MetricFamily>> {
         "1 while it holds of the namespace.",
         &["tenant", "target_namespace", "condition"],
     )?;
-    let usage = gauge(
-        "resource_usage",
-        "What the Tenant uses of a resource.",
-        &["tenant", "resource", "resourcequotaindex"],
-    )?;
 
     for tenant in snapshot.tenants() {
         let (name, status) = (tenant.reference.name.as_str(), tenant.object.status.as_ref());
@@ -49,7 +44,6 @@ pub fn gather(snapshot: &Snapshot) -> prometheus::Result<Vec<MetricFamily>> {
             }
         }
         count.with_label_values(&[name]).set(size);
-        usage.with_label_values(&[name, "namespaces", ""]).set(size);
     }
     Ok(registry.gather())
 }

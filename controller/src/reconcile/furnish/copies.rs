@@ -45,7 +45,7 @@ pub async fn reconcile(client: &Client, state: &State, namespace: &str) -> Resul
     outcome
 }
 
-fn removal(stored: &Value) -> Option<Correction> {
+pub(super) fn removal(stored: &Value) -> Option<Correction> {
     let metadata = &stored["metadata"];
     let options = json!({"preconditions": {"uid": metadata["uid"]}});
     metadata["deletionTimestamp"].is_null().then_some(Correction::Delete(options))

@@ -5,8 +5,9 @@
 
 mod copies;
 mod metadata;
+pub(super) mod mirrors;
 mod record;
-mod requests;
+pub(super) mod requests;
 pub(super) mod status;
 mod sweep;
 mod volumes;
@@ -35,7 +36,7 @@ pub(crate) type Reports = OrdMap<(String, Lane), Report>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Lane {
-    /// Copies and volumes, which we watch.
+    /// Copies, ResourceQuotas and volumes, which we watch.
     Objects,
     Metadata,
 }
@@ -57,6 +58,7 @@ pub async fn run(client: Client, feed: Feed, own_namespace: String) {
     let (client, metadata) = (&client, &Metadata::new(client.clone(), &own_namespace));
     let objects = Lane::Objects.run(&feed, |state, name, _| async move {
         let copied = copies::reconcile(client, &state, &name).await;
+        let copied = copied.and(mirrors::reconcile(client, &state, &name).await);
         copied.and(volumes::label(client, &state, &name).await).map(|()| None)
     });
     let metadata = Lane::Metadata.run(&feed, |state, name, resyncs| async move {
@@ -92,6 +94,7 @@ impl Lane {
                     queue.extend(changed(&state.snapshot, &next.snapshot));
                     if self == Self::Objects {
                         queue.extend(changed_objects(&state, &next));
+                        queue.extend(mirrors::revisits(&state, &next));
                     }
                     state = next;
                 }

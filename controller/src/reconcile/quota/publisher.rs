@@ -60,7 +60,15 @@ pub async fn run(
         let began = Instant::now();
         if published.as_ref() != Some(&figures) {
             let (client, usage, troubles) = (&shared.client, figures.1.as_ref(), &figures.2);
-            let report = Report { client, state: &state, quota, usage, troubles, is_busy };
+            let report = Report {
+                client,
+                feed: &shared.feed,
+                state: &state,
+                quota,
+                usage,
+                troubles,
+                is_busy,
+            };
             let outcome = tokio::time::timeout(REPORT_LIMIT, report::publish(&report)).await;
             match outcome.unwrap_or_else(|_| Err("the API server did not answer in time".into())) {
                 Ok(()) => (published, retry) = (Some(figures), PAUSE),

@@ -21,7 +21,7 @@ pub use self::{
 use crate::{
     admit::{Context, Coverage, Family, Findings, Hook, Violation},
     index::Settings,
-    quota::custom,
+    quota::{custom, native},
     rules::{At, Fault},
     view::settings::Review,
 };
@@ -124,6 +124,18 @@ pub const GLOBAL_CUSTOM_QUOTAS: Validation = Validation {
     },
     reason: "InvalidGlobalCustomQuota",
     faults: custom::global_faults,
+};
+
+pub const GLOBAL_RESOURCE_QUOTAS: Validation = Validation {
+    name: "globalresourcequotas",
+    kind: "GlobalResourceQuota",
+    place: Place::Cluster,
+    hook: Hook {
+        mutating: "/globalresourcequotas/mutating",
+        validating: "/globalresourcequotas/validating",
+    },
+    reason: "InvalidGlobalResourceQuota",
+    faults: |object| read(object, native::global_faults),
 };
 
 impl Validation {

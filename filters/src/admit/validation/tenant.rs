@@ -6,6 +6,7 @@ use tenantgate_api::{Tenant, TenantOwner, names};
 use super::fields::{self, each};
 use crate::{
     bindings::Grants,
+    quota::native,
     rules::{At, Fault, Policy},
 };
 
@@ -39,6 +40,7 @@ pub(crate) fn compiled_tenant(tenant: &Tenant, policy: &Policy, grants: &Grants)
         }
     });
     faults.extend(grants.faults.iter().chain(policy.faults()).cloned());
+    faults.extend(native::tenant_faults(tenant));
     faults
 }
 

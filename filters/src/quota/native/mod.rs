@@ -3,22 +3,32 @@
 
 mod claims;
 mod counts;
+mod edits;
+mod marks;
 mod meter;
 mod mirror;
 mod pods;
 mod resources;
+mod rules;
 mod scopes;
 mod spec;
+mod status;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use k8s_openapi::api::core::v1::ResourceQuotaSpec;
-use tenantgate_api::{GlobalResourceQuota, QuotaScope, Selector, Tenant};
+use tenantgate_api::{GlobalResourceQuota, GlobalResourceQuotaSpec, QuotaScope, Selector, Tenant};
 
 use self::meter::Native;
 pub use self::{
     counts::{LIMIT_PREFIX, USED_PREFIX},
-    mirror::mirror_name,
+    edits::{GLOBAL_EDITS, RULE_EDITS},
+    marks::{is_a_mirror, mirror_name, reported_use},
+    mirror::{Mirror, Repair},
+    rules::{RuleQuota, rule_quotas, was_made_for},
+    status::global_status,
 };
 use super::{Quota, QuotaId, Reach};
 use crate::{
@@ -56,17 +66,38 @@ pub fn items(tenant: &Tenant, scope: QuotaScope) -> &[ResourceQuotaSpec] {
     quotas.map_or(&[], |it| &it.items)
 }
 
+pub fn global_faults(object: &GlobalResourceQuota) -> Vec<Fault> {
+    At::collect(|root| compile_global(object, root)).1
+}
+
+/// Those of its `resourceQuotas` of either scope, of its annotations and of its rules' quotas.
+pub fn tenant_faults(tenant: &Tenant) -> Vec<Fault> {
+    let check = |root: &At| {
+        for (index, item) in tenant.spec.resource_quotas.iter().flat_map(|it| &it.items).enumerate()
+        {
+            spec::compile(item, &root.field("spec.resourceQuotas.items").index(index));
+        }
+        for (key, limit) in tenant.metadata.annotations.iter().flatten() {
+            counts::compile(&TenantRef::of(&tenant.metadata), key, limit, root);
+        }
+        rules::compile(tenant, root);
+    };
+    At::collect(check).1
+}
+
 fn compile_global(object: &GlobalResourceQuota, root: &At) -> Quota {
-    // A selector that is not valid selects nothing: selecting all would stop the cluster's own Pods.
-    let selectors = root
-        .field("spec.namespaceSelectors")
-        .each(&object.spec.namespace_selectors, |written, at| {
-            Some((written.clone(), at.ok(Selector::try_from(written))?))
-        });
     let (id, uid) = (object.metadata.name.clone(), object.metadata.uid.as_deref());
     let (id, at) = (QuotaId::GlobalResource(id.unwrap_or_default()), root.field("spec.quota"));
     spec::require_limits(&object.spec.quota, &at);
-    compile(id, uid.unwrap_or_default(), Reach::Selected(selectors), &object.spec.quota, &at)
+    compile(id, uid.unwrap_or_default(), reach(&object.spec, root), &object.spec.quota, &at)
+}
+
+/// A selector that is not valid selects nothing: selecting all would stop the cluster's own Pods.
+fn reach(spec: &GlobalResourceQuotaSpec, root: &At) -> Reach {
+    let at = root.field("spec.namespaceSelectors");
+    Reach::Selected(at.each(&spec.namespace_selectors, |written, at| {
+        Some((written.clone(), at.ok(Selector::try_from(written))?))
+    }))
 }
 
 fn compile(id: QuotaId, uid: &str, reach: Reach, written: &ResourceQuotaSpec, at: &At) -> Quota {

@@ -17,6 +17,8 @@ fn drift_is_repaired_and_then_two_resyncs_write_nothing() {
     let mut gate = builder.start(&control_plane).unwrap();
     shared::wait_for_webhook(&control_plane);
     let site = Site::new((&control_plane, &gate), everything());
+    let counted = json!({"quota.resources.capsule.clastix.io/services_v1": "5"});
+    site.merge(&site.tenant.path(), json!({"metadata": {"annotations": counted}}));
     let pod = site.create(&site.path("/api/v1", "pods"), pod("web"));
     let service = json!({"metadata": {"name": "web"}, "spec": {"clusterIP": "None"}});
     site.create(&site.path("/api/v1", "services"), service);
@@ -86,6 +88,11 @@ fn everything() -> Value {
     spec["priorityClasses"] = json!({"allowedRegex": "^system-node"});
     spec["rules"] =
         json!([managing(&["*"], &["*"], "audited"), templated, {"enforce": registries}]);
+    let class = json!([{"scopeName": "PriorityClass", "operator": "Exists", "values": []}]);
+    let narrow = json!({"hard": {"cpu": "0.0001"}, "scopes": [], "scopeSelector": {"matchExpressions": class}});
+    spec["resourceQuotas"] =
+        json!({"items": [narrow, {"hard": {"requests.storage": "1048576Mi"}}]});
+    spec["rules"][2]["quota"] = json!([{"name": "all", "hard": {"pods": 1000, "services": "5"}}]);
     spec
 }
 

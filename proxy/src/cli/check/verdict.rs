@@ -30,6 +30,7 @@ const DEFINITIONS: &[&str] = &[
     "TenantOwner",
     "CapsuleConfiguration",
     "GlobalProxySettings",
+    "GlobalResourceQuota",
     "GlobalTenantResource",
 ];
 
