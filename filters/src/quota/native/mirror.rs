@@ -214,8 +214,10 @@ fn scopes(spec: &Value) -> BTreeSet<&str> {
 }
 
 /// The API server drops an empty list.
-fn expressions(spec: &Value) -> Vec<(&Value, &Value, Vec<(usize, &Value)>)> {
-    let all = fields::items(&spec["scopeSelector"]["matchExpressions"]);
-    all.map(|(_, it)| (&it["scopeName"], &it["operator"], fields::items(&it["values"]).collect()))
-        .collect()
+fn expressions(spec: &Value) -> Vec<Vec<&Value>> {
+    let all = fields::items(&spec["scopeSelector"]["matchExpressions"]).map(|(_, it)| {
+        let values = fields::items(&it["values"]).map(|(_, value)| value);
+        [&it["scopeName"], &it["operator"]].into_iter().chain(values).collect()
+    });
+    all.collect()
 }
