@@ -6,6 +6,7 @@
 mod actor;
 mod assets;
 mod authority;
+mod balancer;
 mod control_plane;
 mod credential;
 mod gate;
@@ -23,6 +24,7 @@ mod wait;
 pub use actor::{Actor, Arguments, Endpoint, Lines, Outcome, Reply, Request};
 pub use assets::{AssetSources, Assets, Releases, Tool, go_program};
 pub use authority::Authority;
+pub use balancer::Balancer;
 pub use control_plane::{ControlPlane, ControlPlaneBuilder};
 pub use credential::Credential;
 pub use gate::{Gate, GateBuilder};

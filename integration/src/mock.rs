@@ -32,15 +32,7 @@ impl MockServer {
         answer: impl Fn(SocketAddr, &str) -> (u16, String) + Send + Sync + 'static,
     ) -> Result<Self> {
         let authority = Authority::new("mock-ca")?;
-        let (certificate, key) = authority.serving()?;
-        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-        let tls = ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()?
-            .with_no_client_auth()
-            .with_single_cert(
-                vec![CertificateDer::from_pem_slice(certificate.as_bytes())?],
-                PrivateKeyDer::from_pem_slice(key.as_bytes())?,
-            )?;
+        let tls = tls_config(&authority)?;
         let shared =
             Arc::new(Shared { tls: tls.into(), answer: Box::new(answer), heads: Mutex::default() });
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
@@ -53,6 +45,19 @@ impl MockServer {
     pub fn requests(&self) -> Vec<String> {
         self.shared.heads.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+}
+
+pub(crate) fn tls_config(authority: &Authority) -> Result<ServerConfig> {
+    let (certificate, key) = authority.serving()?;
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let tls = ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_single_cert(
+            vec![CertificateDer::from_pem_slice(certificate.as_bytes())?],
+            PrivateKeyDer::from_pem_slice(key.as_bytes())?,
+        )?;
+    Ok(tls)
 }
 
 fn accept(listener: &TcpListener, server: &Weak<Shared>) {

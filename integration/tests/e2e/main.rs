@@ -24,6 +24,7 @@ mod namespaces;
 mod outage;
 mod permissions;
 mod pools;
+mod quotas;
 mod replicas;
 mod replication;
 mod replication_identity;

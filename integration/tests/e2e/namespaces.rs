@@ -2,7 +2,7 @@
 
 mod bodies;
 mod create;
-mod encodings;
+pub mod encodings;
 mod guard;
 mod lifecycle;
 mod quota;

@@ -17,8 +17,9 @@ use crate::{
     tenancy::{NAMESPACES, Tenant},
 };
 
-const MUTATING: &str = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations";
-const VALIDATING: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+pub const MUTATING: &str = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations";
+pub const VALIDATING: &str =
+    "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 const CONFIGURATION: &str = "/apis/capsule.clastix.io/v1beta2/capsuleconfigurations/default";
 const REGISTERED: &str = "capsule-validating-webhook-configuration";
 const ALLOWED: &str = "registry.example/app:1";
@@ -46,7 +47,7 @@ fn a_controllers_pod_is_judged() {
 }
 
 /// A cluster for one test at a time, for those that change or count what all would share.
-fn exclusive() -> MutexGuard<'static, (ControlPlane, Gate)> {
+pub fn exclusive() -> MutexGuard<'static, (ControlPlane, Gate)> {
     static SERVERS: LazyLock<Mutex<(ControlPlane, Gate)>> = LazyLock::new(|| {
         let control_plane = ControlPlane::start().unwrap();
         let gate = shared::gate_builder().webhook().start(&control_plane).unwrap();

@@ -72,7 +72,7 @@ pub fn protobuf(metadata: &Value) -> Vec<u8> {
     [b"k8s\0".to_vec(), field(1, &kind), field(2, &field(1, &fields))].concat()
 }
 
-fn field(number: u8, content: &[u8]) -> Vec<u8> {
+pub fn field(number: u8, content: &[u8]) -> Vec<u8> {
     let mut bytes = vec![number << 3 | 2];
     let mut length = content.len();
     while length >= 0x80 {
