@@ -17,6 +17,9 @@ pub use self::{
 };
 use crate::feed::Feed;
 
+/// Before the UID of the Tenant whose namespaces it counts.
+pub(crate) const NAMESPACE_LEDGER_PREFIX: &str = "tenant-namespaces-";
+
 pub struct Ledger {
     feed: Feed,
     places: Arc<Batches<namespaces::Places>>,

@@ -20,7 +20,7 @@ use tenantgate_filters::{
     request::Query,
 };
 
-use super::{Ledger, LedgerError, batches::Book, unique_id};
+use super::{Ledger, LedgerError, NAMESPACE_LEDGER_PREFIX, batches::Book, unique_id};
 use crate::{feed::Feed, raw};
 
 pub struct Claim {
@@ -100,7 +100,7 @@ impl Book for Places {
         tenant: &TenantRef,
         entries: &[Entry],
     ) -> kube::Result<Vec<Result<(), LedgerError>>> {
-        let name = format!("tenant-namespaces-{}", tenant.uid);
+        let name = format!("{NAMESPACE_LEDGER_PREFIX}{}", tenant.uid);
         let stored = self.ledgers.get_opt(&name).await?;
         let mut status = stored.as_ref().and_then(|it| it.status.clone()).unwrap_or_default();
         let before = status.reservations.clone();

@@ -1,6 +1,6 @@
 //! A quota's QuantityLedger as admission reads it: what is left, and whether a write fits.
 
-use std::{collections::HashSet, fmt, time::Duration};
+use std::{fmt, time::Duration};
 
 use k8s_openapi::{
     apimachinery::pkg::{apis::meta::v1::Time, util::intstr::IntOrString},
@@ -15,6 +15,8 @@ pub const RESERVATION_LIFETIME: Duration = Duration::from_secs(120);
 /// A reservation that is older was most likely made for a write that failed unseen.
 pub const IN_FLIGHT: Duration = Duration::from_secs(8);
 pub const MOST_RESERVATIONS: usize = 1024;
+/// So that one namespace cannot fill a ledger that others share.
+pub const MOST_OF_A_NAMESPACE: usize = 128;
 
 /// One write's share of one quota.
 #[derive(Clone, Debug)]
@@ -58,7 +60,6 @@ pub struct Balance<'a> {
     now: Timestamp,
     /// `None` if the ledger holds anything that is not a quantity.
     sums: Option<Sums>,
-    ids: HashSet<String>,
 }
 
 struct Sums {
@@ -78,8 +79,7 @@ impl Quota {
 impl<'a> Balance<'a> {
     /// An expired reservation still counts: only the controller can tell that nothing was stored.
     pub fn of(status: &'a mut QuantityLedgerStatus, now: Timestamp) -> Self {
-        let ids = status.reservations.iter().map(|it| it.id.clone()).collect();
-        Self { sums: Sums::of(status, now), status, now, ids }
+        Self { sums: Sums::of(status, now), status, now }
     }
 
     /// What is used and reserved.
@@ -91,7 +91,13 @@ impl<'a> Balance<'a> {
     }
 
     pub fn claim(&mut self, claim: &Claim) -> Result<(), Denial> {
-        if self.ids.contains(&claim.id) {
+        let reservations = &mut self.status.reservations;
+        if let Some(held) = reservations.iter_mut().find(|it| it.id == claim.id) {
+            // It may be left from an earlier try, and must outlast this one.
+            if !claim.dry_run && held.updated_at.0 < self.now - IN_FLIGHT {
+                held.updated_at = Time(self.now);
+                held.expires_at = Some(Time(self.now + RESERVATION_LIFETIME));
+            }
             return Ok(());
         }
         let (Share { quota, amounts }, object) = (&claim.share, &claim.object);
@@ -100,17 +106,19 @@ impl<'a> Balance<'a> {
                 && account.kinds.contains(&kind_of(object))
                 && object.namespace.iter().all(|it| account.namespaces.binary_search(it).is_ok())
         });
+        let nearby = reservations.iter().filter(|it| it.object_ref.namespace == object.namespace);
+        let is_crowded =
+            reservations.len() >= MOST_RESERVATIONS || nearby.count() >= MOST_OF_A_NAMESPACE;
         let sums = self.sums.as_mut().filter(|_| is_counted).ok_or(Denial::Uncounted)?;
         let lacking = |reserved| Shortfall::of(&quota.limits, &sums.used, reserved, amounts);
         match lacking(&sums.reserved) {
             Some(all) if lacking(&sums.abandoned).is_some() => return Err(Denial::Exceeded(all)),
             Some(all) => return Err(Denial::Contended(all)),
             None if claim.dry_run => return Ok(()),
-            None if self.ids.len() >= MOST_RESERVATIONS => return Err(Denial::Crowded),
+            None if is_crowded => return Err(Denial::Crowded),
             None => {}
         }
         sums.reserved.add_all(amounts);
-        self.ids.insert(claim.id.clone());
         self.status.reservations.push(Reservation {
             amounts: amounts.written(),
             replaces: claim.replaces.clone(),
@@ -126,7 +134,7 @@ impl<'a> Balance<'a> {
         let held = self.held().filter(|it| it.has(Amounts::SOLE));
         self.status.reserved = Some(match self.sums.as_ref().filter(|_| held.is_some()) {
             Some(sums) => sole(&sums.reserved),
-            None => IntOrString::String(self.ids.len().to_string()),
+            None => IntOrString::String(self.status.reservations.len().to_string()),
         });
         self.status.allocated = held.as_ref().map(sole);
     }

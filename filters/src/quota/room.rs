@@ -9,7 +9,7 @@ use std::{
 use k8s_openapi::jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Amounts, Item, Measure, ObjectKind, Quota, Ticket, account::MOST_RESERVATIONS};
+use super::{Amounts, Item, Measure, ObjectKind, Quota, Ticket, account::MOST_OF_A_NAMESPACE};
 
 /// One version of an object, from a list or a watch.
 pub struct Sighting<'a> {
@@ -169,7 +169,7 @@ impl Room {
 
     /// One that is forgotten too early leaves its reservation to expire.
     fn see_off(&mut self, uid: String) {
-        if self.departed.len() >= MOST_RESERVATIONS / 8 {
+        if self.departed.len() >= MOST_OF_A_NAMESPACE {
             self.departed.pop_front();
         }
         self.departed.push_back(uid);

@@ -26,8 +26,8 @@ pub struct Count<'a> {
 pub struct Settler {
     /// The last account that it knows of, and when it learnt of one that it had not written.
     trusted: Option<(Option<String>, Instant)>,
-    /// When it first saw each reservation expired.
-    expired: HashMap<String, Instant>,
+    /// When it first saw each reservation expired, by its id and the expiry, which can be renewed.
+    expired: HashMap<(String, Timestamp), Instant>,
 }
 
 impl Count<'_> {
@@ -88,7 +88,7 @@ impl Settler {
         let usage = count.totals().ok()?.filter(|_| is_fresh)?;
 
         let mut status = stored.clone();
-        self.expired.retain(|id, _| stored.reservations.iter().any(|it| it.id == *id));
+        self.expired.retain(|(id, _), _| stored.reservations.iter().any(|it| it.id == *id));
         status.reservations.retain(|it| !self.has_ended(it, count, now));
         let kinds = count.registers.iter().map(|(_, it)| kind_name(&it.kind.group, &it.kind.kind));
         status.account = Some(Account {
@@ -115,7 +115,9 @@ impl Settler {
         let namespace = held.object_ref.namespace.as_deref().unwrap_or_default();
         register.has_seen(held)
             || !is_live(held, now) && {
-                let noticed = self.expired.entry(held.id.clone()).or_insert_with(Instant::now);
+                let expiry = held.expires_at.as_ref().map_or(now, |it| it.0);
+                let noticed =
+                    self.expired.entry((held.id.clone(), expiry)).or_insert_with(Instant::now);
                 register.is_listed_since(namespace, *noticed)
             }
     }

@@ -3,18 +3,19 @@
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::ResourceQuota;
-use kube::Api;
+use kube::{Api, ResourceExt, api::ListParams};
 use serde_json::Value;
 use tenantgate_api::ObjectRef;
 use tenantgate_controller::ledger::{Denied, HeldShare, LedgerError, unique_id};
 use tenantgate_filters::{
     admit::{Findings, Violation, fields::text},
     quota::{
-        Amounts, Share,
-        account::{Claim, Denial, MOST_RESERVATIONS, Shortfall},
+        ObjectKind, Share,
+        account::{Claim, Denial},
         fingerprint,
-        native::mirror_name,
+        native::{local_refusal, mirror_name},
     },
+    request::Resource,
 };
 use tokio::time::Instant;
 
@@ -34,50 +35,61 @@ impl Judge {
         object: &Value,
         findings: &mut Findings,
     ) -> Result<Vec<HeldShare>, Refusal> {
-        let mut shares = std::mem::take(&mut findings.shares);
+        let shares = std::mem::take(&mut findings.shares);
         if findings.is_refused() || shares.is_empty() {
             return Ok(Vec::new());
         }
-        shares.sort_by(|one, other| one.quota.id.cmp(&other.quota.id));
         let claims = claims(case, object, &shares);
         let is_own = case.door == Door::Inline || case.old.is_none();
-        let held = match self.ledger.reserve_shares(&claims, is_own).await {
-            Ok(held) => held,
-            Err(denied) => {
-                findings.refuse(violation(denied)?);
-                return Ok(Vec::new());
-            }
-        };
-        // Inline has seen the API server's dry run pass them.
-        if case.door != Door::Inline {
-            self.await_mirrors(case, &shares, findings).await;
+        // A dry run of the inline door has passed the namespace's ResourceQuotas already.
+        if case.door != Door::Inline
+            && let Some(violation) = self.foresee_quotas(case, object, &shares).await?
+        {
+            findings.refuse(violation);
+            return Ok(Vec::new());
         }
-        Ok(held)
+        self.ledger.reserve_shares(&claims, is_own).await.or_else(|denied| {
+            findings.refuse(violation(denied)?);
+            Ok(Vec::new())
+        })
     }
 
-    /// The ResourceQuota that mirrors a quota in the namespace hears of freed room after the ledger.
-    /// If it refused the write after us, the reservation would stay until it expires.
-    pub(super) async fn await_mirrors(
+    /// The API server applies a namespace's ResourceQuotas after us. What they refuse would keep its
+    /// reservation until it expires, and a controller's retries would use up a quota that others share.
+    ///
+    /// One that mirrors a quota of ours hears of freed room after the ledger, and is waited for.
+    pub(super) async fn foresee_quotas(
         &self,
         case: &Case,
+        object: &Value,
         shares: &[Share],
-        findings: &mut Findings,
-    ) {
-        let namespace = case.resource.namespace.as_deref().unwrap_or_default();
-        let mirrors = Api::<ResourceQuota>::namespaced(self.client.clone(), namespace);
+    ) -> Result<Option<Violation>, Refusal> {
+        let Resource { group, version, plural, namespace, subresource, .. } = case.resource.clone();
+        if subresource.is_some_and(|it| it != "resize") {
+            return Ok(None);
+        }
+        let kind = ObjectKind { group, version, kind: case.kind.clone(), plural };
+        let api =
+            Api::<ResourceQuota>::namespaced(self.client.clone(), &namespace.unwrap_or_default());
+        let mirrors: Vec<_> = shares.iter().filter_map(|it| mirror_name(&it.quota.id)).collect();
         let began = Instant::now();
-        for Share { quota, amounts } in shares {
-            let Some(name) = mirror_name(&quota.id) else { continue };
-            // One that cannot be read is left to the API server.
-            while let Ok(mirror) = mirrors.get(&name).await
-                && let Some(shortfall) = shortfall_of(mirror, amounts)
-            {
-                if began.elapsed() >= MIRROR_PATIENCE {
-                    let source = format!("ResourceQuota {name:?}");
-                    return findings.refuse(Violation::new(EXCEEDED, &source, "", shortfall));
-                }
-                tokio::time::sleep(MIRROR_POLL).await;
+        loop {
+            let refusals =
+                api.list(&ListParams::default()).await?.into_iter().filter_map(|quota| {
+                    let problem = local_refusal(&quota, &kind, (case.old.as_ref(), object))?;
+                    Some((mirrors.contains(&quota.name_any()), quota.name_any(), problem))
+                });
+            let Some((is_mirror, name, problem)) = refusals.min() else { return Ok(None) };
+            if !is_mirror || began.elapsed() >= MIRROR_PATIENCE {
+                let source = format!("ResourceQuota {name:?}");
+                return Ok(Some(Violation::new(EXCEEDED, &source, "", problem)));
             }
+            let trials =
+                claims(case, object, shares).into_iter().map(|it| Claim { dry_run: true, ..it });
+            if let Err(denied) = self.ledger.reserve_shares(&Vec::from_iter(trials), true).await {
+                return violation(denied).map(Some);
+            }
+            tokio::time::sleep(MIRROR_POLL).await;
         }
     }
 }
@@ -106,7 +118,9 @@ fn claims(case: &Case, object: &Value, shares: &[Share]) -> Vec<Claim> {
         replaces: replaces.clone(),
         dry_run: case.dry_run,
     };
-    shares.iter().map(claim).collect()
+    let mut claims = Vec::from_iter(shares.iter().map(claim));
+    claims.sort_by(|one, other| one.share.quota.id.cmp(&other.share.quota.id));
+    claims
 }
 
 /// Trouble of ours is no verdict.
@@ -116,14 +130,8 @@ fn violation(Denied { quota, cause }: Denied) -> Result<Violation, Refusal> {
             return Ok(Violation::new(EXCEEDED, &quota.to_string(), "", shortfall));
         }
         Ok(Denial::Uncounted) => "its use here has not been counted yet; see its status".into(),
-        Ok(Denial::Crowded) => format!("{MOST_RESERVATIONS} writes hold reservations already"),
+        Ok(Denial::Crowded) => "too many writes hold reservations".into(),
         Err(cause) => LedgerError::Unavailable(cause).to_string(),
     };
     Err(Refusal::unavailable(format!("{quota} cannot admit the write now: {trouble}")))
-}
-
-fn shortfall_of(mirror: ResourceQuota, requested: &Amounts) -> Option<Shortfall> {
-    let status = mirror.status?;
-    let (hard, used) = (Amounts::parse(&status.hard?).ok()?, Amounts::parse(&status.used?).ok()?);
-    Shortfall::of(&hard, &used, &Amounts::default(), requested)
 }

@@ -154,23 +154,26 @@ impl Taker {
         let (path, query) = (self.resource.collection_path(None), Query::default());
         let mut version = changes::present(&self.client, &self.resource, true).await?;
         self.book().register.doubt_all();
-        let mut retries = tokio::time::interval(RETRY);
-        retries.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut retry = Instant::now() + RETRY;
         loop {
             let mut changes =
                 Changes::open(&self.client, (&path, &query, self.form), &version).await?;
             self.book().set_trouble(None);
             loop {
+                // A list that keeps failing slowly takes a tenth of the time at most, and events the rest.
+                let began = Instant::now();
                 self.recount().await;
+                retry = retry.max(began + 10 * began.elapsed());
                 let change = tokio::select! {
-                    change = changes.next() => change?,
-                    () = self.work.notified() => continue,
-                    // Also notices a use that has lapsed.
-                    _ = retries.tick() => {
-                        self.book().register.retry_failed();
-                        continue;
-                    }
-                };
+                                    change = changes.next() => change?,
+                                    () = self.work.notified() => continue,
+                                    // Also notices a use that has lapsed.
+                                    () = tokio::time::sleep_until(retry.into()) => {
+                retry = Instant::now() + RETRY;
+                                        self.book().register.retry_failed();
+                                        continue;
+                                    }
+                                };
                 let Some(change) = change else { break };
                 self.receive(change.what, &change.identity, &change.object);
                 version = change.identity.resource_version;

@@ -120,6 +120,8 @@ impl Keeper<'_> {
                 self.settler.wrote(stamp);
                 return Ok(Some(status));
             }
+            // Somebody else wrote first. A moment's pause lets the replicas' writes through.
+            tokio::time::sleep(PAUSE / 4).await;
         }
     }
 }

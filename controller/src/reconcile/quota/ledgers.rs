@@ -22,11 +22,12 @@ use crate::{
     changes::{Changes, What},
     describe,
     feed::Feed,
+    ledger::NAMESPACE_LEDGER_PREFIX,
     raw::{self, Form, in_time},
     status_code,
 };
 
-/// Tells these from the ledgers of namespace quotas, and from Capsule's.
+/// Tells those that we may delete from the ledgers of namespace quotas, and from Capsule's.
 const LABEL: (&str, &str) = ("tenantgate.projectcapsule.dev/ledger", "quota");
 const RETRY: Duration = Duration::from_secs(1);
 /// A ledger goes when two sweeps in a row find no quota for it, since the index may lag.
@@ -123,9 +124,12 @@ impl Ledgers {
             let state = feed.wait_for(|state| state.in_step().is_ok()).await;
             let mut unheard = {
                 let mut slots = self.slots();
-                let exists = |slot: &Slot| slot.known.iter().any(|it| it.ledger.is_some());
-                slots.retain(|_, slot| exists(slot) || slot.listener.strong_count() > 0);
-                HashSet::<_>::from_iter(slots.keys().cloned())
+                let ledger = |slot: &Slot| slot.known.as_ref()?.ledger.clone();
+                slots.retain(|_, slot| ledger(slot).is_some() || slot.listener.strong_count() > 0);
+                let is_ours =
+                    |slot| ledger(slot).is_some_and(|it| it.labels().contains_key(LABEL.0));
+                let ours = slots.iter().filter(|(_, slot)| is_ours(slot));
+                HashSet::<_>::from_iter(ours.map(|(name, _)| name.clone()))
             };
             for quota in state.snapshot.quotas().values() {
                 unheard.remove(&quota.ledger_name());
@@ -144,7 +148,7 @@ impl Ledgers {
 
     async fn watch(&self) -> kube::Result<Infallible> {
         let api = self.api();
-        let query = Query::default().with("labelSelector", format!("{}={}", LABEL.0, LABEL.1));
+        let query = Query::default();
         let source = (api.resource_url(), &query, Form::Whole);
         let listing = in_time(raw::list(&self.client, source.0, &query, Form::Whole)).await?;
         let mut missing = HashSet::<_>::from_iter(self.slots().keys().cloned());
@@ -169,7 +173,11 @@ impl Ledgers {
     }
 
     /// The watch and our own requests overtake each other, so the later version stands.
-    fn take_in(&self, name: &str, ledger: Option<QuantityLedger>, revision: u64) {
+    fn take_in(&self, name: &str, mut ledger: Option<QuantityLedger>, revision: u64) {
+        if name.starts_with(NAMESPACE_LEDGER_PREFIX) {
+            return;
+        }
+        ledger.iter_mut().for_each(|it| it.metadata.managed_fields = None);
         let mut slots = self.slots();
         let slot = slots.entry(name.into()).or_default();
         if revision > slot.revision || revision == slot.revision && ledger.is_none() {

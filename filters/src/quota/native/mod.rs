@@ -4,6 +4,7 @@
 mod claims;
 mod counts;
 mod edits;
+mod local;
 mod marks;
 mod meter;
 mod mirror;
@@ -25,6 +26,7 @@ use self::meter::Native;
 pub use self::{
     counts::{LIMIT_PREFIX, USED_PREFIX},
     edits::{GLOBAL_EDITS, RULE_EDITS},
+    local::local_refusal,
     marks::{is_a_mirror, mirror_name, reported_use},
     mirror::{Mirror, Repair},
     rules::{RuleQuota, rule_quotas, was_made_for},

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tenantgate_api::{ObjectRef, QuantityLedgerStatus};
 
 use super::{
-    account::{Balance, Claim, Denial, MOST_RESERVATIONS},
+    account::{Balance, Claim, Denial, MOST_OF_A_NAMESPACE, MOST_RESERVATIONS},
     *,
 };
 use crate::{fixtures, index::Snapshot};
@@ -127,9 +127,29 @@ fn nothing_fits_a_ledger_that_has_not_counted_it_or_is_full() {
         assert_eq!(verdict, Err(Denial::Uncounted), "{status}");
     }
     let mut status = ledger(json!({}));
+    status.account.as_mut().unwrap().namespaces = Vec::from_iter((0..10).map(|it| it.to_string()));
     let mut balance = Balance::of(&mut status, at(0));
-    (0..MOST_RESERVATIONS).for_each(|number| balance.claim(&claim(&number.to_string())).unwrap());
-    assert_eq!(balance.claim(&claim("last")), Err(Denial::Crowded));
+    let granted = (0..10).map(|namespace| {
+        let verdicts = (0..200).map(|number| {
+            let mut claim = claim(&format!("{namespace}/{number}"));
+            claim.object.namespace = Some(namespace.to_string());
+            balance.claim(&claim).inspect_err(|denial| assert_eq!(*denial, Denial::Crowded))
+        });
+        verdicts.flatten().count()
+    });
+    let granted = Vec::from_iter(granted);
+    assert_eq!((granted[0], granted.iter().sum()), (MOST_OF_A_NAMESPACE, MOST_RESERVATIONS));
+}
+
+#[test]
+fn a_write_that_is_tried_again_renews_its_reservation() {
+    let quota = Arc::new(quota(amounts(json!({"usage": "1"}))));
+    let (mut status, claim) =
+        (ledger(json!({})), claim("a", &quota, amounts(json!({"usage": "1"}))));
+    for seconds in [0, 119] {
+        Balance::of(&mut status, at(seconds)).claim(&claim).unwrap();
+    }
+    assert_eq!(Vec::from_iter(status.reservations.iter().map(|it| is_live(it, at(200)))), [true]);
 }
 
 #[test]

@@ -3,10 +3,7 @@
 use http::StatusCode;
 use serde_json::Value;
 use tenantgate_controller::ledger::HeldShare;
-use tenantgate_filters::{
-    admit::{Findings, fields::text},
-    quota::native::mirror_name,
-};
+use tenantgate_filters::{admit::fields::text, quota::native::mirror_name};
 
 use super::{
     request::object_in,
@@ -33,22 +30,26 @@ impl Attempt<'_> {
         let quotas = self.write.namespace.iter().flat_map(|it| snapshot.quotas_in(it));
         let mirrors: Vec<_> = quotas.filter_map(|quota| mirror_name(&quota.id)).collect();
         let is_exceeded = mirrors.iter().any(|it| said.contains(&format!("exceeded quota: {it},")));
+        let unchanged = || Stop::Answered(Response::from_parts(head, body::full(content)).into());
         if !is_exceeded && !mirrors.iter().any(|it| said.contains(&format!("failed quota: {it}:")))
         {
-            return Err(Stop::Answered(Response::from_parts(head, body::full(content)).into()));
+            return Err(unchanged());
         }
 
         let mut findings = judge.validate(&mut self.case, Some(sent)).await?;
-        // What it seems to lack, a LimitRange has supplied.
-        if is_exceeded {
-            findings.violations.clear();
+        // What it seems to lack, a LimitRange has supplied, so only the API server can measure it.
+        if is_exceeded && findings.is_refused() {
+            return Err(unchanged());
         }
-        let shares = findings.shares.clone();
-        let is_dry_run = std::mem::replace(&mut self.case.dry_run, true);
-        let verdict = judge.conclude_attempt(&self.case, Some(sent), findings).await;
-        self.case.dry_run = is_dry_run;
-        verdict?;
-        judge.await_mirrors(&self.case, &shares, &mut Findings::default()).await;
+        let shares = std::mem::take(&mut findings.shares);
+        if !findings.is_refused()
+            && let Some(violation) = judge.foresee_quotas(&self.case, sent, &shares).await?
+        {
+            findings.refuse(violation);
+        }
+        if findings.is_refused() {
+            judge.conclude(&self.case, Some(sent), findings).await?;
+        }
         self.trial().await
     }
 
