@@ -17,6 +17,7 @@ mod mock;
 mod pod;
 mod port;
 mod process;
+mod process_stats;
 mod sandbox;
 mod scratch;
 mod wait;
@@ -34,6 +35,7 @@ pub use kubelet::Kubelet;
 pub use mock::MockServer;
 pub use pod::{Container, PodFiles};
 pub use port::Port;
+pub use process_stats::ProcessStats;
 pub use sandbox::Sandbox;
 pub use wait::{Progress, wait_until, wait_within};
 

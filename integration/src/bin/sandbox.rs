@@ -7,14 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tenantgate_integration::{Gate, Sandbox, wait_within};
 
 /// Runs a Kubernetes control plane and tenantgate with two example tenants, until Ctrl-C.
 #[derive(Parser)]
-#[command(bin_name = "cargo sandbox")]
+#[command(bin_name = "cargo sandbox", args_conflicts_with_subcommands = true)]
 struct Options {
+    #[command(subcommand)]
+    command: Option<Command>,
     /// Where to write the kubeconfigs [default: .sandbox in the repository]
     #[arg(long)]
     directory: Option<PathBuf>,
@@ -23,12 +25,21 @@ struct Options {
     webhook: bool,
 }
 
+/// Other jobs share this binary, because each further one would take long to link.
+#[derive(Subcommand)]
+enum Command {}
+
 fn main() -> ExitCode {
     if std::env::args_os().next().is_some_and(|name| Path::new(&name).ends_with("tenantgate")) {
         return tenantgate::main();
     }
-    match run(Options::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+    let options = Options::parse();
+    let outcome = match options.command {
+        Some(command) => match command {},
+        None => run(options).map(|()| ExitCode::SUCCESS),
+    };
+    match outcome {
+        Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

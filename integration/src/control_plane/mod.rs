@@ -93,6 +93,11 @@ impl ControlPlane {
         self.endpoint().scratch.path()
     }
 
+    /// It changes when the API server is restarted.
+    pub fn api_server_pid(&self) -> u32 {
+        self.api_server.id()
+    }
+
     /// Kills the API server, as a crash would.
     pub fn stop_api_server(&mut self) {
         self.api_server.kill();
