@@ -20,6 +20,7 @@ mod process;
 mod process_stats;
 mod sandbox;
 mod scratch;
+pub mod soak;
 mod wait;
 
 pub use actor::{Actor, Arguments, Endpoint, Lines, Outcome, Reply, Request};

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use tenantgate_integration::{Gate, Sandbox, wait_within};
+use tenantgate_integration::{Gate, Sandbox, soak, wait_within};
 
 /// Runs a Kubernetes control plane and tenantgate with two example tenants, until Ctrl-C.
 #[derive(Parser)]
@@ -27,7 +27,11 @@ struct Options {
 
 /// Other jobs share this binary, because each further one would take long to link.
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Runs mixed traffic and tenant churn, and fails on a wrong answer or a leak
+    #[command(bin_name = "cargo soak")]
+    Soak(soak::Options),
+}
 
 fn main() -> ExitCode {
     if std::env::args_os().next().is_some_and(|name| Path::new(&name).ends_with("tenantgate")) {
@@ -35,7 +39,9 @@ fn main() -> ExitCode {
     }
     let options = Options::parse();
     let outcome = match options.command {
-        Some(command) => match command {},
+        Some(Command::Soak(options)) => std::env::current_exe()
+            .map_err(Into::into)
+            .and_then(|program| soak::run(&options, &program)),
         None => run(options).map(|()| ExitCode::SUCCESS),
     };
     match outcome {

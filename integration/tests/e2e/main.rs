@@ -33,6 +33,7 @@ mod revocation;
 mod self_reviews;
 mod serving;
 mod shared;
+mod soak;
 mod socket;
 mod streams;
 mod templates;

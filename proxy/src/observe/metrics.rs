@@ -19,6 +19,7 @@ pub struct Metrics {
     open_watches: IntGauge,
     revoked_watches: IntCounterVec,
     lost_audit_lines: IntCounter,
+    tasks: IntGauge,
     feed: OnceLock<Feed>,
 }
 
@@ -47,6 +48,7 @@ impl Metrics {
         let revoked_watches = IntCounterVec::new(revoked_watches, &["cause"])?;
         let lost_audit_lines =
             IntCounter::new("tenantgate_audit_lines_lost_total", "Audit lines that were dropped.")?;
+        let tasks = IntGauge::new("tenantgate_tasks", "Asynchronous tasks that are alive.")?;
         let registry = Registry::new();
         registry.register(Box::new(requests.clone()))?;
         registry.register(Box::new(response_time.clone()))?;
@@ -54,6 +56,7 @@ impl Metrics {
         registry.register(Box::new(open_watches.clone()))?;
         registry.register(Box::new(revoked_watches.clone()))?;
         registry.register(Box::new(lost_audit_lines.clone()))?;
+        registry.register(Box::new(tasks.clone()))?;
         let feed = OnceLock::new();
         Ok(Self {
             registry,
@@ -63,6 +66,7 @@ impl Metrics {
             open_watches,
             revoked_watches,
             lost_audit_lines,
+            tasks,
             feed,
         })
     }
@@ -89,6 +93,9 @@ impl Metrics {
     }
 
     pub fn render(&self) -> prometheus::Result<String> {
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            self.tasks.set(runtime.metrics().num_alive_tasks().try_into().unwrap_or(i64::MAX));
+        }
         let mut families = self.registry.gather();
         if let Some(feed) = self.feed.get() {
             let state = feed.latest();
