@@ -52,7 +52,7 @@ impl Ingress {
 }
 
 /// Debian's directory for it is not on an ordinary user's `PATH`.
-fn find_nginx() -> Option<PathBuf> {
+pub(crate) fn find_nginx() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let directories = std::env::split_paths(&path).chain(["/usr/sbin".into()]);
     directories.map(|directory| directory.join("nginx")).find(|program| program.is_file())

@@ -7,6 +7,7 @@ mod actor;
 mod assets;
 mod authority;
 mod balancer;
+pub mod bench;
 mod control_plane;
 mod credential;
 mod gate;

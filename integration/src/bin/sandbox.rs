@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use tenantgate_integration::{Gate, Sandbox, soak, wait_within};
+use tenantgate_integration::{Gate, Sandbox, bench, soak, wait_within};
 
 /// Runs a Kubernetes control plane and tenantgate with two example tenants, until Ctrl-C.
 #[derive(Parser)]
@@ -31,6 +31,9 @@ enum Command {
     /// Runs mixed traffic and tenant churn, and fails on a wrong answer or a leak
     #[command(bin_name = "cargo soak")]
     Soak(soak::Options),
+    /// Measures the release build on a real control plane, beside nginx, against its targets
+    #[command(bin_name = "cargo bench-proxy")]
+    Bench(bench::Options),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Some(Command::Soak(options)) => std::env::current_exe()
             .map_err(Into::into)
             .and_then(|program| soak::run(&options, &program)),
+        Some(Command::Bench(options)) => bench::run(&options),
         None => run(options).map(|()| ExitCode::SUCCESS),
     };
     match outcome {

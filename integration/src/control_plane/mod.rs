@@ -111,6 +111,11 @@ impl ControlPlane {
         Ok(())
     }
 
+    /// Kills kube-controller-manager, so that a measurement does not include its work.
+    pub(crate) fn stop_controller_manager(&mut self) {
+        self.controller_manager.kill();
+    }
+
     /// Fails, quoting the log, if a component has exited.
     pub fn ensure_running(&mut self) -> Result<()> {
         self.etcd.ensure_running()?;

@@ -6,6 +6,7 @@
 mod admission;
 mod audit;
 mod authn;
+mod bench;
 mod confinement;
 mod controller;
 mod custom_quotas;
