@@ -1,6 +1,6 @@
 //! `cargo bench-proxy`: measures the release build on a real control plane, against its targets.
 
-mod cargo;
+pub(crate) mod cargo;
 mod client;
 mod cluster;
 mod lab;

@@ -29,7 +29,7 @@ struct Options {
 #[derive(Subcommand)]
 enum Command {
     /// Runs mixed traffic and tenant churn, and fails on a wrong answer or a leak
-    #[command(bin_name = "cargo soak")]
+    #[command(override_usage = "cargo soak [OPTIONS]")]
     Soak(soak::Options),
     /// Measures the release build on a real control plane, beside nginx, against its targets
     #[command(bin_name = "cargo bench-proxy")]
@@ -42,9 +42,7 @@ fn main() -> ExitCode {
     }
     let options = Options::parse();
     let outcome = match options.command {
-        Some(Command::Soak(options)) => std::env::current_exe()
-            .map_err(Into::into)
-            .and_then(|program| soak::run(&options, &program)),
+        Some(Command::Soak(options)) => soak::run(&options),
         Some(Command::Bench(options)) => bench::run(&options),
         None => run(options).map(|()| ExitCode::SUCCESS),
     };

@@ -11,7 +11,6 @@ mod traffic;
 mod verdict;
 mod watch;
 
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Barrier;
 use std::thread::{self, ScopedJoinHandle};
@@ -37,8 +36,9 @@ pub struct Options {
     seed: Option<u64>,
 }
 
-/// `program` is as for [`Gate::builder`]. An error means that the soak could not start.
-pub fn run(options: &Options, program: &Path) -> Result<ExitCode> {
+/// An error means that the soak could not start.
+pub fn run(options: &Options) -> Result<ExitCode> {
+    let program = crate::bench::cargo::gate_program()?;
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let length = Duration::from_secs(60 * u64::from(options.minutes));
     announce(&format!("Starting a control plane and two replicas, with seed {seed}"));
@@ -114,15 +114,18 @@ fn lane(stage: &Stage, number: usize, mut random: Rng, moved_in: &Barrier) -> Re
         let name = format!("guest{number}x{life}");
         let mut live = || {
             let mut tenant = Tenant::create(stage, random.fork(), name.clone(), user(2 * life))?;
-            take_steps(&mut tenant)?;
-            tenant.hand_over(user(2 * life + 1))?;
-            take_steps(&mut tenant)?;
-            tenant.fill_namespace_quota()?;
-            take_steps(&mut tenant)?;
-            tenant.delete()
+            for change in 0..3 {
+                take_steps(&mut tenant)?;
+                match change {
+                    _ if stage.is_stopped() => return Ok(()),
+                    0 => tenant.hand_over(user(2 * life + 1))?,
+                    1 => tenant.fill_namespace_quota()?,
+                    _ => {}
+                }
+            }
+            tenant.delete().map(|()| stage.count("Tenants made, changed and deleted"))
         };
         live().with_context(|| format!("in the life of the Tenant {name}"))?;
-        stage.count("Tenants made, changed and deleted");
     }
     Ok(())
 }
