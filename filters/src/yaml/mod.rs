@@ -13,6 +13,8 @@ use crate::reading::{Document, Fault, Reading, Step};
 
 /// How much text anchors and aliases may copy: twice the API server's largest body.
 const MAX_COPIED_BYTES: usize = 6 << 20;
+/// How many values they may copy in a request's body. The smallest map takes some 600 bytes.
+const MAX_COPIED_VALUES: usize = 20_000;
 
 /// Every document that is not empty or null. The limits hold for all of them together.
 pub fn documents(text: &str) -> Result<Vec<Value>, String> {
@@ -31,10 +33,11 @@ pub(crate) fn documents_with_cost(text: &str) -> Result<(Vec<Value>, usize), Str
     Ok((documents, reader.reading.values() + reader.copied_bytes / 100))
 }
 
-/// Only the first document counts.
+/// A request's body. Only the first document counts.
 pub fn read(text: &[u8], reading: &mut Reading) -> Result<Value, Fault> {
     let text = str::from_utf8(text).map_err(Fault::new)?;
     let mut reader = Reader::new(text.strip_prefix('\u{feff}').unwrap_or(text), reading);
+    reader.copyable_values = MAX_COPIED_VALUES;
     let first = reader.next()?.ok_or_else(|| Fault::new("it is empty"))?;
     reader.node(first)
 }
@@ -82,6 +85,7 @@ struct Reader<'a> {
     reading: &'a mut Reading,
     anchors: HashMap<usize, (Value, Size)>,
     copied_bytes: usize,
+    copyable_values: usize,
     /// Where the latest event starts.
     line: usize,
 }
@@ -96,7 +100,14 @@ struct Size {
 impl<'a> Reader<'a> {
     fn new(text: &'a str, reading: &'a mut Reading) -> Self {
         let events = Parser::new_from_str(text);
-        Self { events, reading, anchors: HashMap::new(), copied_bytes: 0, line: 1 }
+        Self {
+            events,
+            reading,
+            anchors: HashMap::new(),
+            copied_bytes: 0,
+            copyable_values: usize::MAX,
+            line: 1,
+        }
     }
 
     /// The start of the next node, or nothing at the end of a map, a list or the text.
@@ -201,6 +212,9 @@ impl<'a> Reader<'a> {
         if self.copied_bytes > MAX_COPIED_BYTES {
             return Err(Fault::new(format!("its aliases copy more than {MAX_COPIED_BYTES} bytes")));
         }
+        self.copyable_values = self.copyable_values.checked_sub(size.values).ok_or_else(|| {
+            Fault::new(format!("its aliases copy more than {MAX_COPIED_VALUES} values"))
+        })?;
         self.reading.count(size.values)?;
         self.reading.nest(size.depth)
     }
