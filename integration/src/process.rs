@@ -52,9 +52,13 @@ impl Process {
     }
 
     pub fn terminate(&mut self) -> Result<()> {
+        self.signal(Signal::TERM)
+    }
+
+    pub fn signal(&mut self, signal: Signal) -> Result<()> {
         // Once it has been reaped, its ID may be another process's.
         self.ensure_running()?;
-        Ok(kill_process(Pid::from_child(&self.child), Signal::TERM)?)
+        Ok(kill_process(Pid::from_child(&self.child), signal)?)
     }
 
     pub fn wait_exit(&mut self) -> Result<ExitStatus> {

@@ -10,6 +10,7 @@ mod call;
 mod classify;
 mod cli;
 mod confine;
+mod farewell;
 mod granted;
 mod limits;
 mod middleware;

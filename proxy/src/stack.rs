@@ -12,6 +12,7 @@ use crate::{
     call::Inbound,
     classify::Classify,
     confine::Confine,
+    farewell::Farewell,
     granted::Granted,
     limits::{RateLimit, Receive, WatchLimit},
     middleware::layer,
@@ -36,6 +37,7 @@ pub struct Layers {
     pub classify: Classify,
     pub watch_limit: WatchLimit,
     pub allowed_paths: AllowedPaths,
+    pub farewell: Farewell,
     pub revocation: Revocation,
     pub confine: Confine,
     pub self_reviews: SelfReviews,
@@ -64,6 +66,7 @@ pub fn build(layers: Layers) -> Stack {
         .layer(layer(layers.allowed_paths))
         // Outside all that can end a watch, which then need not know of its framing.
         .layer(layer(WebSockets))
+        .layer(layer(layers.farewell))
         // Around the views, so that it ends filtered and forwarded watches alike.
         .layer(layer(layers.revocation))
         // Before the views and admission, which may then trust a namespace in the path.

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rustix::process::Signal;
 use serde_json::json;
 
 pub use self::builder::ControlPlaneBuilder;
@@ -101,6 +102,15 @@ impl ControlPlane {
     /// Kills the API server, as a crash would.
     pub fn stop_api_server(&mut self) {
         self.api_server.kill();
+    }
+
+    /// Holds the API server still. Its port accepts connections, and nothing is answered.
+    pub fn pause_api_server(&mut self) -> Result<()> {
+        self.api_server.signal(Signal::STOP)
+    }
+
+    pub fn resume_api_server(&mut self) -> Result<()> {
+        self.api_server.signal(Signal::CONT)
     }
 
     /// Starts the API server anew, with the same port and data, and waits until it is ready.

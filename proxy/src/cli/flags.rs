@@ -7,7 +7,7 @@ use clap::{ArgAction, Args};
 use super::{
     admission::AdmissionFlags, authn::AuthnFlags, election::ElectionFlags,
     feature_gates::FeatureGates, limits::LimitFlags, logging::LogFlags, pflag::values,
-    tls::TlsFlags,
+    shutdown::ShutdownFlags, tls::TlsFlags,
 };
 use crate::server::listen::Address;
 
@@ -82,6 +82,8 @@ pub struct Flags {
     pub election: ElectionFlags,
     #[command(flatten)]
     pub limits: LimitFlags,
+    #[command(flatten)]
+    pub shutdown: ShutdownFlags,
     #[command(flatten)]
     pub log: LogFlags,
 }

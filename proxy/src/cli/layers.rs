@@ -11,6 +11,7 @@ use crate::{
     authn::ClientTrust,
     classify::Classify,
     confine::Confine,
+    farewell::Farewell,
     granted::Granted,
     limits::{RateLimit, Rates, Receive, WatchLimit},
     observe::{Audit, Metrics, Observe, Spool},
@@ -28,11 +29,12 @@ pub struct Parts {
     pub metrics: Arc<Metrics>,
     pub audit: Option<Arc<Spool>>,
     pub rates: Option<Rates>,
+    pub farewell: Farewell,
 }
 
 pub fn layers(
     flags: &Flags,
-    Parts { upstream, metrics, audit, rates }: Parts,
+    Parts { upstream, metrics, audit, rates, farewell }: Parts,
     feed: &Feed,
     trust: ClientTrust,
     admission: Inline,
@@ -86,6 +88,7 @@ pub fn layers(
             paths: flags.allowed_paths.clone(),
             forward: Forward(upstream.clone()),
         },
+        farewell,
         revocation,
         confine: confine.clone(),
         self_reviews: SelfReviews {

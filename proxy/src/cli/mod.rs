@@ -19,6 +19,7 @@ mod pflag;
 mod reference;
 mod replication;
 mod serve;
+mod shutdown;
 mod start;
 mod tls;
 

@@ -4,18 +4,17 @@ use std::{sync::Arc, time::Duration};
 
 use clap::ArgMatches;
 use futures::future::OptionFuture;
-use tokio::signal::unix::{SignalKind, signal};
-use tokio_util::sync::CancellationToken;
 
 use super::{
     cluster::load_config, essentials::Essentials, flags::Flags, ineffective, layers::Parts,
     start::start,
 };
 use crate::{
+    farewell::Farewell,
     limits,
     observe::{Metrics, Spool},
     server::{
-        Server,
+        Server, Shutdown,
         certificates::ClientCaSource,
         listen,
         probes::{self, Phase, Readiness},
@@ -50,7 +49,7 @@ async fn serve(
     audit: Option<Arc<Spool>>,
 ) -> anyhow::Result<()> {
     flags.authn.check()?;
-    let shutdown = shutdown_on_signal()?;
+    let shutdown = flags.shutdown.on_signal()?;
     let mut essentials = Essentials::default();
     let upstream = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?;
     let election = flags.election.election(upstream.client(), &flags.namespace)?;
@@ -64,7 +63,11 @@ async fn serve(
     let server = |stack, tls| Server::new(stack, tls, flags.limits.connection(), metrics.clone());
     let readiness = Readiness::new(Phase::Starting("installing the CRDs and the configuration"));
     for (name, address, server) in [
-        ("health server", &flags.health_addr, server(probes::health(readiness.clone()), None)),
+        (
+            "health server",
+            &flags.health_addr,
+            server(probes::health(readiness.clone(), upstream.clone()), None),
+        ),
         (
             "metrics server",
             &flags.metrics_addr,
@@ -73,7 +76,7 @@ async fn serve(
     ] {
         if let Some(listener) = address.bind().await? {
             // These answer to the very end.
-            essentials.spawn(name, server.run(listener, CancellationToken::new()));
+            essentials.spawn(name, server.run(listener, Shutdown::default()));
         }
     }
 
@@ -81,16 +84,19 @@ async fn serve(
     if let Some(rates) = rates.clone() {
         essentials.spawn("rate limit pruner", rates.prune());
     }
-    let parts = Parts { upstream, metrics: metrics.clone(), audit, rates };
+    let farewell = Farewell(shutdown.closing.clone());
+    let parts = Parts { upstream, metrics: metrics.clone(), audit, rates, farewell };
     let starting =
         start(&flags, parts, tls.unissued, election.clone(), &readiness, &mut essentials);
-    let Some((stack, webhook)) = shutdown.run_until_cancelled(starting).await.transpose()? else {
+    let Some((stack, webhook)) =
+        shutdown.announced.run_until_cancelled(starting).await.transpose()?
+    else {
         return Ok(());
     };
     tracing::info!(address = %listener.local_addr()?, tls = tls.proxy.is_some(), "serving");
     let drained = async {
         let draining = async {
-            shutdown.cancelled().await;
+            shutdown.announced.cancelled().await;
             readiness.enter(Phase::Draining);
         };
         let reviews =
@@ -108,16 +114,4 @@ async fn serve(
         election.resign().await;
     }
     Ok(())
-}
-
-fn shutdown_on_signal() -> std::io::Result<CancellationToken> {
-    let shutdown = CancellationToken::new();
-    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
-        let (mut signals, shutdown) = (signal(kind)?, shutdown.clone());
-        tokio::spawn(async move {
-            signals.recv().await;
-            shutdown.cancel();
-        });
-    }
-    Ok(shutdown)
 }

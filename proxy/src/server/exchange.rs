@@ -2,11 +2,15 @@
 
 use std::{
     convert::Infallible,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
 use futures::{FutureExt, future::BoxFuture};
+use http::{HeaderValue, StatusCode, Version, header::CONNECTION};
 use hyper::body::Incoming;
 use hyper_util::{
     rt::{TokioExecutor, TokioIo},
@@ -19,7 +23,7 @@ use tower::BoxError;
 use tower_http::catch_panic::CatchPanic;
 
 use super::{
-    Server,
+    Server, Shutdown,
     held::{self, Held, HoldingBody},
     socket::Socket,
     unread,
@@ -42,7 +46,7 @@ impl Server {
         &self,
         stream: S,
         connection: Connection,
-        shutdown: CancellationToken,
+        Shutdown { announced, closing, .. }: Shutdown,
     ) -> BoxFuture<'static, Result<(), BoxError>>
     where
         S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
@@ -54,13 +58,16 @@ impl Server {
             _tunnel: tunnel.clone(),
             _drain: self.connections.token(),
         };
-        let mut overstayed = self.overstay(activity.clone(), shutdown.clone()).boxed();
+        let mut overstayed = self.overstay(activity.clone(), closing.clone()).boxed();
         let entry = Arc::new(Entry {
             stack: self.stack.clone(),
             connection: Arc::new(connection),
             activity,
             tunnel,
+            announced,
+            is_used: AtomicBool::new(false),
         });
+        let mut shutdown = Box::pin(entry.clone().closed_by(closing).fuse());
         let entry = tower::service_fn(move |request| entry.clone().enter(request));
         let fault: fn(_) -> _ = |_| Refusal::internal("a fault in tenantgate").into_response();
         let service = TowerToHyperService::new(CatchPanic::custom(entry, fault));
@@ -68,7 +75,6 @@ impl Server {
         let builder = self.protocols();
         let serving = builder.serve_connection_with_upgrades(TokioIo::new(socket), service);
         let mut serving = Box::pin(serving.into_owned());
-        let mut shutdown = Box::pin(shutdown.cancelled_owned().fuse());
         Box::pin(std::future::poll_fn(move |context| {
             if shutdown.poll_unpin(context).is_ready() {
                 serving.as_mut().graceful_shutdown();
@@ -117,14 +123,26 @@ struct Entry {
     connection: Arc<Connection>,
     activity: Arc<Activity>,
     tunnel: Arc<OnceLock<Held>>,
+    announced: CancellationToken,
+    is_used: AtomicBool,
 }
 
 impl Entry {
+    /// A new connection has its first request on the way, which no client would send again.
+    async fn closed_by(self: Arc<Self>, closing: CancellationToken) {
+        closing.cancelled().await;
+        if !self.is_used.load(Relaxed) {
+            tokio::time::sleep(CLOSING_TIME).await;
+        }
+    }
+
     fn enter(
         self: Arc<Self>,
         request: http::Request<Incoming>,
     ) -> impl Future<Output = Result<http::Response<HoldingBody>, Infallible>> + Send {
         let open = self.activity.request_arrived(request.version());
+        let is_http1 = request.version() < Version::HTTP_2;
+        self.is_used.store(true, Relaxed);
         let outcome = if request.uri().path() == "/_healthz" {
             std::future::ready(Ok(Response::new(body::full("ok")))).boxed()
         } else {
@@ -133,7 +151,15 @@ impl Entry {
             self.stack.clone().run(Inbound { request, connection, trail: Arc::default() })
         };
         outcome.map(move |outcome| {
-            Ok(held::attach(outcome.unwrap_or_else(Refusal::into_response), open, &self.tunnel))
+            let mut response = outcome.unwrap_or_else(Refusal::into_response);
+            // HTTP/1.1 has no other way to close a connection without losing its next request.
+            if is_http1
+                && self.announced.is_cancelled()
+                && response.status() != StatusCode::SWITCHING_PROTOCOLS
+            {
+                response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+            }
+            Ok(held::attach(response, open, &self.tunnel))
         })
     }
 }

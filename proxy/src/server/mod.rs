@@ -24,8 +24,6 @@ use crate::{
     stack::Stack,
 };
 
-/// How long requests in flight get to finish. Watches and tunnels are cut after it.
-const DRAIN_LIMIT: Duration = Duration::from_secs(5);
 /// Finds the clients that have vanished, whose watches would count against their user.
 const KEEPALIVE: TcpKeepalive =
     TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10));
@@ -37,6 +35,25 @@ pub struct Server {
     metrics: Arc<Metrics>,
     handshakes: Handshakes,
     connections: TaskTracker,
+}
+
+/// The stages of shutting down. The default never begins.
+#[derive(Clone, Default)]
+pub struct Shutdown {
+    /// Readiness fails, and clients are asked not to use their connections again.
+    pub announced: CancellationToken,
+    /// The ports close, and watches end.
+    pub closing: CancellationToken,
+    /// How long requests in flight then get to finish. Log streams and tunnels are cut after it.
+    pub drain_limit: Duration,
+}
+
+impl Shutdown {
+    /// For one connection, which can then be closed by itself.
+    fn child(&self) -> Self {
+        let (announced, closing) = (self.announced.child_token(), self.closing.child_token());
+        Self { announced, closing, drain_limit: self.drain_limit }
+    }
 }
 
 impl Server {
@@ -51,13 +68,13 @@ impl Server {
     }
 
     /// Returns once shutdown has been asked for and the connections have drained.
-    pub async fn run(self, listener: TcpListener, shutdown: CancellationToken) {
+    pub async fn run(self, listener: TcpListener, shutdown: Shutdown) {
         let server = Arc::new(self);
         let connections = &server.connections;
         while let Some((stream, peer)) =
-            shutdown.run_until_cancelled(listen::accept(&listener)).await
+            shutdown.closing.run_until_cancelled(listen::accept(&listener)).await
         {
-            let (server, shutdown) = (server.clone(), shutdown.child_token());
+            let (server, shutdown) = (server.clone(), shutdown.child());
             let tls = server.tls.clone().map(|tls| (tls, server.handshakes.enter(peer)));
             connections.spawn(async move {
                 if let Err(error) = server.connection(stream, peer, tls, shutdown).await {
@@ -67,7 +84,7 @@ impl Server {
         }
         drop(listener);
         connections.close();
-        if tokio::time::timeout(DRAIN_LIMIT, connections.wait()).await.is_err() {
+        if tokio::time::timeout(shutdown.drain_limit, connections.wait()).await.is_err() {
             tracing::info!("cutting what is still open");
         }
     }
@@ -77,7 +94,7 @@ impl Server {
         stream: TcpStream,
         peer: IpAddr,
         tls: Option<(TlsAcceptor, Place)>,
-        shutdown: CancellationToken,
+        shutdown: Shutdown,
     ) -> Result<(), BoxError> {
         stream.set_nodelay(true)?;
         SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE)?;

@@ -11,6 +11,7 @@ use crate::{
     call::Inbound,
     observe::Metrics,
     stack::Stack,
+    upstream::Upstream,
 };
 
 /// What the process is doing, which decides whether it should be sent requests.
@@ -47,10 +48,11 @@ impl Readiness {
     }
 }
 
-pub fn health(readiness: Readiness) -> Stack {
+pub fn health(readiness: Readiness, upstream: Arc<Upstream>) -> Stack {
+    let is_heard = move || upstream.pulse().check().map_err(|silent| silent.to_string());
     pages(move |path| match path {
         "/healthz" => Some(Ok("ok".into())),
-        "/readyz" => Some(readiness.check().map(|()| "ok".into())),
+        "/readyz" => Some(readiness.check().and_then(|()| is_heard()).map(|()| "ok".into())),
         _ => None,
     })
 }

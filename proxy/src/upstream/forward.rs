@@ -14,6 +14,7 @@ use super::{Sender, Upstream, tunnel};
 use crate::{
     body::Response,
     call::Call,
+    farewell::Farewell,
     status::{Outcome, Refusal},
 };
 
@@ -41,11 +42,12 @@ impl Service<Call> for Forward {
         Box::pin(async move {
             let client =
                 request.headers().contains_key(UPGRADE).then(|| hyper::upgrade::on(&mut request));
+            let farewell = request.extensions_mut().remove::<Farewell>();
             let mut response = upstream.send(Sender::Caller(&caller), request).await?;
             let client = client.filter(|_| response.status() == StatusCode::SWITCHING_PROTOCOLS);
             let tunnel = client.map(|client| {
                 let server = hyper::upgrade::on(&mut response);
-                tokio::spawn(tunnel::run(client, server)).abort_handle()
+                tokio::spawn(tunnel::run(client, server, farewell)).abort_handle()
             });
             response.extensions_mut().insert(Forwarded { tunnel });
             Ok(response)

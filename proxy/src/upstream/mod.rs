@@ -5,10 +5,15 @@
 mod connect;
 mod credential;
 mod forward;
+mod pulse;
 mod rules;
 mod tunnel;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    pin::pin,
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use anyhow::Context;
 use http::{HeaderValue, Uri, Version, header::AUTHORIZATION, uri::PathAndQuery};
@@ -18,7 +23,11 @@ use tenantgate_filters::{user::NAMESPACE_WRITERS, view::Permit};
 use tower::BoxError;
 
 pub use self::forward::{Forward, Forwarded};
-use self::{connect::Pool, credential::OwnToken};
+use self::{
+    connect::Pool,
+    credential::OwnToken,
+    pulse::{Pulse, Silent},
+};
 use crate::{
     authn::Caller,
     body::{self, Request, Response},
@@ -35,6 +44,7 @@ pub struct Upstream {
     bare: Pool,
     own: Pool,
     own_token: OwnToken,
+    pulse: Arc<Pulse>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +59,15 @@ impl Upstream {
     pub fn new(config: &kube::Config) -> anyhow::Result<Arc<Self>> {
         let (bare, own) = connect::pools(config)?;
         let own_token = OwnToken::new(config)?;
-        Ok(Arc::new(Self { config: config.clone(), bare, own, own_token }))
+        Ok(Arc::new_cyclic(|upstream: &Weak<Self>| {
+            let upstream = upstream.clone();
+            let pulse = Pulse::start(pulse::BEAT, move || Self::probe(upstream.clone()));
+            Self { config: config.clone(), bare, own, own_token, pulse }
+        }))
+    }
+
+    pub fn pulse(&self) -> &Pulse {
+        &self.pulse
     }
 
     /// A client for what we do under our own name, on the same connections and credentials.
@@ -97,7 +115,10 @@ impl Upstream {
             }
             Sender::Ourselves(_permit) => self.with_own_credential(request).await,
         };
-        let mut response = answer.map_err(|error| Refusal::bad_gateway(&*error))?;
+        let mut response = answer.map_err(|error| match error.is::<Silent>() {
+            true => Refusal::timeout(error),
+            false => Refusal::bad_gateway(&*error),
+        })?;
         headers::strip_hop_by_hop(response.headers_mut());
         Ok(response)
     }
@@ -109,7 +130,22 @@ impl Upstream {
         self.through(&self.own, request).await
     }
 
-    async fn through(&self, pool: &Pool, mut request: Request) -> Result<Response, BoxError> {
+    async fn through(&self, pool: &Pool, request: Request) -> Result<Response, BoxError> {
+        self.pulse.wait_for(pin!(self.exchange(pool, request))).await?
+    }
+
+    /// Any answer will do, a refusal too. Priority and fairness never queue this path.
+    async fn probe(upstream: Weak<Self>) -> bool {
+        let Some(upstream) = upstream.upgrade() else { return false };
+        let mut request = Request::new(body::empty());
+        *request.uri_mut() = Uri::from_static("/livez?exclude=etcd");
+        let Ok(answer) = upstream.exchange(&upstream.bare, request).await else { return false };
+        // Read, so that the connection can be used again.
+        let _ = body::read_answer(answer.into_body()).await;
+        true
+    }
+
+    async fn exchange(&self, pool: &Pool, mut request: Request) -> Result<Response, BoxError> {
         let target = request.uri().path_and_query().ok_or("the request has no path")?;
         let server = &self.config.cluster_url;
         let mut parts = server.clone().into_parts();

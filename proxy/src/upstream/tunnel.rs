@@ -7,16 +7,23 @@ use std::io;
 
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, split};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, join, split};
 use tower::BoxError;
+
+use crate::{farewell::Farewell, wire::boundary::Framing};
 
 /// The most that a TLS record holds.
 const BUFFER_SIZE: usize = 16 * 1024;
 
-pub(super) async fn run(client: OnUpgrade, server: OnUpgrade) {
+/// `farewell` is given for a watch, whose tunnel is a WebSocket.
+pub(super) async fn run(client: OnUpgrade, server: OnUpgrade, farewell: Option<Farewell>) {
     let tunnel = async {
         let (client, server) = tokio::try_join!(client, server)?;
-        Ok::<_, BoxError>(splice(TokioIo::new(client), TokioIo::new(server)).await?)
+        let (client, server) = (TokioIo::new(client), TokioIo::new(server));
+        let Some(farewell) = farewell else { return Ok(splice(client, server).await?) };
+        let (events, to_server) = split(server);
+        let server = join(farewell.ending(events, Framing::WebSocket), to_server);
+        Ok::<_, BoxError>(splice(client, server).await?)
     };
     if let Err(error) = tunnel.await {
         tracing::debug!(error, "a tunnel broke");

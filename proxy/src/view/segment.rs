@@ -1,6 +1,6 @@
 //! Cuts what a lens shows into the upstream lists that hold it, and reads a page of one.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{pin::pin, sync::atomic::Ordering::Relaxed};
 
 use http::StatusCode;
 use tenantgate_api::names::NOBODY;
@@ -118,7 +118,8 @@ impl Reader {
                 return if skipped { Ok(None) } else { Err(refusal) };
             }
             let most_bytes = if size > 1 { PAGE_BYTES } else { UNDIVIDED_PAGE_BYTES };
-            match body::read_within(response.into_body(), most_bytes).await {
+            let reading = pin!(body::read_within(response.into_body(), most_bytes));
+            match self.upstream.pulse().wait_for(reading).await.map_err(Refusal::timeout)? {
                 Ok(answer) => {
                     let page = Page::parse(&answer);
                     return page.map(Some).map_err(|error| Refusal::bad_gateway(&error));

@@ -13,9 +13,9 @@ use super::tap::Entry;
 
 const MOST_BYTES: usize = 4 << 20;
 /// Of all histories together, since a user can make any number by varying a selector.
-const MOST_BYTES_OF_ALL: usize = 32 << 20;
+const MOST_BYTES_OF_ALL: usize = 8 << 20;
 /// What each may keep however much the others hold.
-const ASSURED_BYTES: usize = 64 << 10;
+const ASSURED_BYTES: usize = 16 << 10;
 /// Clients resume within seconds, or their watch is soon theirs alone.
 const OLDEST: Duration = Duration::from_secs(60);
 /// The most that one reader takes at once, and so keeps alive beyond these limits.
@@ -157,7 +157,7 @@ mod tests {
     #[test]
     fn many_histories_share_one_limit_and_give_their_share_back() {
         let all = Arc::default();
-        let full: Vec<_> = (0..8).map(|_| filled(&[11, 12, 13, 14], MIB, &all)).collect();
+        let full: Vec<_> = (0..2).map(|_| filled(&[11, 12, 13, 14], MIB, &all)).collect();
         let late = filled(&Vec::from_iter(11..200), 1024, &all);
         assert_eq!(all.load(Relaxed), MOST_BYTES_OF_ALL + ASSURED_BYTES);
         drop((full, late));

@@ -1,6 +1,7 @@
 //! The formats that Kubernetes puts on the wire. Nothing here decides or does I/O.
 
 pub mod accept;
+pub mod boundary;
 pub mod continue_token;
 pub mod event;
 pub mod form;
