@@ -100,6 +100,25 @@ pub fn decode_metadata(object: &RawValue) -> serde_json::Result<kube::core::Obje
     decode_fields(object, |name| name == "metadata").map(|object: Object| object.metadata)
 }
 
+/// What can be decoded of a value. A part that cannot, as when it is nested too deeply, is null.
+pub(crate) fn salvage(value: &RawValue) -> Value {
+    /// Each level reads the text of the bad part again.
+    const LEVELS: usize = 8;
+    fn within(value: &RawValue, levels: usize) -> Value {
+        let (text, inner) = (value.get(), |it| within(it, levels - 1));
+        match serde_json::from_str(text) {
+            Ok(whole) => whole,
+            Err(_) if levels == 0 => Value::Null,
+            Err(_) => match serde_json::from_str::<BTreeMap<String, &RawValue>>(text) {
+                Ok(fields) => fields.into_iter().map(|(name, it)| (name, inner(it))).collect(),
+                Err(_) => serde_json::from_str::<Vec<&RawValue>>(text)
+                    .map_or(Value::Null, |items| items.into_iter().map(inner).collect()),
+            },
+        }
+    }
+    within(value, LEVELS)
+}
+
 impl Form {
     pub fn accept(self) -> &'static str {
         match self {
@@ -141,6 +160,16 @@ mod tests {
     use k8s_openapi::api::core::v1::Namespace;
 
     use super::*;
+
+    #[test]
+    fn a_part_that_is_nested_too_deeply_hides_no_other() {
+        let deep = format!("{}{}", "[".repeat(5000), "]".repeat(5000));
+        let text = format!(r#"{{"spec":{{"size":1}},"status":{{"sizes":[2,{deep}],"size":3}}}}"#);
+        let object = salvage(&RawValue::from_string(text).unwrap());
+        for (pointer, size) in [("/spec/size", 1), ("/status/sizes/0", 2), ("/status/size", 3)] {
+            assert_eq!(object.pointer(pointer), Some(&size.into()), "{pointer}");
+        }
+    }
 
     #[test]
     fn deeply_nested_managed_fields_do_not_hide_an_object() {

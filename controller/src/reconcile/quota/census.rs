@@ -11,7 +11,7 @@ use std::{
 use futures::StreamExt;
 use k8s_openapi::jiff::Timestamp;
 use kube::Client;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, value::RawValue};
 use tenantgate_filters::{
     quota::{ObjectKind, Recount, Register, Sighting, Ticket},
     request::{Query, Resource},
@@ -232,9 +232,9 @@ impl Taker {
     }
 }
 
-/// `Err` holds the metadata of an object that cannot be read whole.
+/// `Err` holds the rest of an object of which a part cannot be read.
 fn content(object: &RawValue) -> Result<Value, Value> {
-    raw::decode(object).map_err(|_| json!({"metadata": raw::decode_metadata(object).ok()}))
+    raw::decode(object).map_err(|_| raw::salvage(object))
 }
 
 fn sighting<'a>(identity: &'a Identity, content: Option<&'a Result<Value, Value>>) -> Sighting<'a> {

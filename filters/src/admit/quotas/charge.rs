@@ -42,11 +42,12 @@ impl Change<'_> {
         let asks_for_more = self.old.is_none() || !growth.is_empty();
         let fault = after.fault.as_ref().filter(|_| asks_for_more || after.fault != before.fault);
 
-        if let Some(cause) = quota.faults.first().filter(|_| asks_for_more) {
+        // A source that did not compile measures nothing, so growth does not show.
+        let may_grow = || asks_for_more || after.fault.is_some() && self.changes_content();
+        if let Some(cause) = quota.faults.first().filter(|_| may_grow()) {
             let problem = format!("nothing can be added until its quota is corrected: {cause}");
             return Err(("InvalidQuota", problem));
         }
-        // A new label can bring the object under the quota, which then has to read it.
         if required.is_some() && (asks_for_more || fault.is_some() || self.changes_content()) {
             let wanted = format!("{}/{}", kind.group, kind.version);
             let wanted = wanted.trim_start_matches('/');
@@ -73,8 +74,13 @@ impl Change<'_> {
         versions.first().copied().filter(|_| !versions.contains(&self.kind.version.as_str()))
     }
 
+    /// Labels and annotations count: they can bring the object under a selector.
     fn changes_content(&self) -> bool {
         let Some(old) = self.old else { return true };
+        let is_changed = |it: &str| old["metadata"][it] != self.new["metadata"][it];
+        if is_changed("labels") || is_changed("annotations") {
+            return true;
+        }
         let names = [old, self.new].into_iter().filter_map(Value::as_object);
         names.flat_map(|it| it.keys()).any(|it| it != "metadata" && old[it] != self.new[it])
     }

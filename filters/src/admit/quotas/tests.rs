@@ -49,6 +49,10 @@ fn under_a_faulty_quota_nothing_is_created_or_grows() {
         let sized = |replicas: i32| deployment(json!({"replicas": replicas}));
         assert_eq!(asked(Trial { old: old.map(sized), ..cluster.write(sized(new)) }), expected);
     }
+    let unmeasured = |size: &str| deployment(json!({"fault": "a", "size": size}));
+    for (new, expected) in [(unmeasured("large"), refusal), (finalized(unmeasured("small")), "")] {
+        assert_eq!(asked(Trial { old: Some(unmeasured("small")), ..cluster.write(new) }), expected);
+    }
 }
 
 #[test]
@@ -60,10 +64,14 @@ fn another_version_cannot_slip_past_a_quota_that_reads_content() {
         object["metadata"]["labels"] = metadata;
         object
     };
+    let mut annotated = with(json!({}));
+    annotated["metadata"]["annotations"] = json!({"cost": "9"});
     let table = [
         (None, deployment(json!({"replicas": 0})), refusal),
         (Some(with(json!({}))), deployment(json!({"replicas": 1, "moved": 9})), refusal),
-        (Some(with(json!({}))), with(json!({"team": "a"})), ""),
+        (Some(with(json!({}))), with(json!({"team": "a"})), refusal),
+        (Some(with(json!({}))), annotated, refusal),
+        (Some(with(json!({}))), finalized(with(json!({}))), ""),
         (Some(with(json!({"unselected": ""}))), with(json!({})), refusal),
     ];
     let cluster = under(reading.clone(), &[]);
@@ -180,6 +188,11 @@ fn under(counted: Counted, faults: &[&str]) -> Cluster {
 fn deployment(spec: Value) -> Value {
     let metadata = json!({"namespace": "free", "name": "web"});
     json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": spec})
+}
+
+fn finalized(mut object: Value) -> Value {
+    object["metadata"]["finalizers"] = json!(["example.com/hold"]);
+    object
 }
 
 /// The shares, and the reasons for a refusal.

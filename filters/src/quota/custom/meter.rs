@@ -31,7 +31,7 @@ impl CustomMeter {
             self.counted.len() - 1
         });
         let known = &mut self.counted[position];
-        known.reads_content |= source.as_ref().is_some_and(Source::reads_content);
+        known.reads_content |= source.as_ref().is_none_or(Source::reads_content);
         known.can_grow |= !self.scope.is_empty() || source.as_ref().is_none_or(Source::varies);
         self.sources.push((position, source));
         known.version == kind.version

@@ -19,6 +19,11 @@ use crate::{
 
 const MAX_SELECTORS: usize = 16;
 const MAX_FIELD_SELECTORS: usize = 16;
+/// A value costs one step however long it is, so a longer one is not even trimmed.
+const LONGEST_AMOUNT: usize = 256;
+/// Counting changes these, so a sum of their fields might never come to rest.
+const SELF_WRITTEN: [(&str, &str); 2] =
+    [("capsule.clastix.io", "CustomQuota"), ("capsule.clastix.io", "QuantityLedger")];
 
 #[derive(Debug)]
 pub(super) struct Source {
@@ -78,14 +83,27 @@ impl Source {
             (_, "") => at_path.ok(Err("is required unless op is count")),
             (_, path) => at_path.ok(path.parse::<JsonPath>()),
         };
-        let at = at.field("selectors");
-        at.at_most(MAX_SELECTORS, written.selectors.len());
-        Self { written: written.clone(), path, selectors: at.each(&written.selectors, selector) }
+        let at_selectors = at.field("selectors");
+        at_selectors.at_most(MAX_SELECTORS, written.selectors.len());
+        let selectors = at_selectors.each(&written.selectors, selector);
+        let source = Self { written: written.clone(), path, selectors };
+
+        let (group, version) = group_and_version(&written.api_version);
+        if SELF_WRITTEN.contains(&(group, written.kind.as_str())) && source.paths().next().is_some()
+        {
+            at.field("kind")
+                .fault("can only be counted, with no field selector, since counting writes to it");
+        } else if version.is_none() && source.reads_content() {
+            // Fields differ between versions, so a write in another one would pass unread.
+            at.field("apiVersion").fault(format!(
+                "must name a version, as in {group}/v1, since the source reads more than metadata"
+            ));
+        }
+        source
     }
 
     pub fn reads_content(&self) -> bool {
-        let tested = self.selectors.iter().flat_map(|(_, fields)| fields).map(|it| &it.path);
-        !self.path.iter().chain(tested).all(JsonPath::reads_only_metadata)
+        !self.paths().all(JsonPath::reads_only_metadata)
     }
 
     pub fn varies(&self) -> bool {
@@ -124,6 +142,11 @@ impl Source {
         problem.map_or(Ok(()), |it| Err(fault(&it)))
     }
 
+    fn paths(&self) -> impl Iterator<Item = &JsonPath> {
+        let tested = self.selectors.iter().flat_map(|(_, fields)| fields).map(|it| &it.path);
+        self.path.iter().chain(tested)
+    }
+
     fn selects(
         &self,
         object: &Value,
@@ -143,7 +166,9 @@ impl Source {
 
     fn combine(&self, total: Quantity, value: &Value) -> Result<Quantity, &'static str> {
         let amount = match value {
-            Value::String(text) => text.trim().parse::<Quantity>().ok(),
+            Value::String(text) if text.len() <= LONGEST_AMOUNT => {
+                text.trim().parse::<Quantity>().ok()
+            }
             Value::Number(number) => number.to_string().parse().ok(),
             _ => None,
         };

@@ -43,7 +43,7 @@ fn sources_add_subtract_and_count() {
     let object = json!({
         "some": [{"cpu": "250m"}, {}, {"cpu": 1}, {"cpu": null}], "list": ["1Gi", "512Mi"],
         "half": 0.5, "none": [], "minus": [3, "-2"], "secret": ["hunter2", 4], "null": null,
-        "huge": ["1e29", "1e29"],
+        "huge": ["1e29", "1e29"], "padded": [" 2 ", format!("{:>257}", 1)],
     });
     let sub = |path| json!({"op": "sub", "path": path});
     for (sources, expected) in [
@@ -58,6 +58,7 @@ fn sources_add_subtract_and_count() {
         (json!([{"path": ".null"}, sub(".half")]), "0, .null is missing"),
         (json!([{"path": ".minus"}]), "3, .minus is negative"),
         (json!([{"path": ".secret"}]), "4, .secret is not a quantity"),
+        (json!([{"path": ".padded"}]), "2, .padded is not a quantity"),
         (json!([{"path": ".some"}]), "0, .some is not a quantity"),
         (json!([{"path": ".huge"}]), "100e27, .huge is too large"),
         (json!([{"path": ".gone", "selectors": [{"fieldSelectors": [".gone"]}]}]), "-"),
@@ -123,6 +124,7 @@ fn only_what_a_source_needs_is_read_and_judged() {
         (spec(counting(json!({"fieldSelectors": [".spec.on"]}))), (true, true)),
         (spec(json!([{"path": ".metadata.annotations.cost"}])), (false, true)),
         (spec(json!([{"op": "count"}, {"path": "..metadata.size"}])), (true, true)),
+        (spec(json!([{"path": "no dot"}])), (true, true)),
     ] {
         let quota = quota(&spec);
         let [counted] = quota.meter.counted() else { panic!("{spec}") };
@@ -168,6 +170,31 @@ fn each_fault_names_its_field_and_the_quota_still_names_its_kinds() {
         assert!(matches!(&quota.faults[..], [it] if it.contains(expected)), "{:?}", quota.faults);
         assert_eq!(refused[0].to_string(), quota.faults[0]);
         assert!(matches!(quota.meter.counted(), [it] if it.is(&pod())), "{expected}");
+    }
+}
+
+#[test]
+fn a_source_reads_only_fields_that_can_be_held_to() {
+    let (ours, unversioned) =
+        ("capsule.clastix.io/v1beta2", Some("apiVersion: must name a version"));
+    let (restless, count) = (Some("kind: can only be counted"), json!({"op": "count"}));
+    let tested = json!({"op": "count", "selectors": [{"fieldSelectors": [".spec.on"]}]});
+    let of_metadata = json!({"path": ".metadata.resourceVersion"});
+    for (api, kind, source, expected) in [
+        ("apps", "Deployment", &count, None),
+        ("apps", "Deployment", &of_metadata, None),
+        ("apps", "Deployment", &tested, unversioned),
+        ("apps/*", "Deployment", &json!({"path": ".spec.replicas"}), unversioned),
+        ("apps/v1", "Deployment", &tested, None),
+        (ours, "CustomQuota", &count, None),
+        (ours, "CustomQuota", &of_metadata, restless),
+        (ours, "QuantityLedger", &tested, restless),
+        ("v1", "ResourceQuota", &json!({"path": ".spec.hard.pods"}), None),
+    ] {
+        let source = with(with(source.clone(), "apiVersion", api.into()), "kind", kind.into());
+        let faults = quota(&spec(json!([source]))).faults;
+        assert_eq!(faults.len(), expected.iter().len(), "{source}: {faults:?}");
+        assert!(expected.is_none_or(|it| faults[0].contains(it)), "{source}: {faults:?}");
     }
 }
 
