@@ -17,12 +17,9 @@ pub(super) fn within<'a>(
     seen: &BTreeSet<&str>,
     snapshot: &'a Snapshot,
 ) -> impl Iterator<Item = Right<'a>> {
-    let mut met = BTreeMap::new();
+    let (mut met, mut pools) = (BTreeMap::new(), BTreeMap::new());
     for namespace in seen.iter().filter_map(|name| snapshot.namespace(name)) {
-        for pool in snapshot.pools_in(&namespace.name) {
-            let selected = snapshot.pool_namespaces().get(&pool.name);
-            met.insert((POOLS, pool.name.as_str()), (pool.uid.as_str(), selected));
-        }
+        pools.extend(snapshot.pools_in(&namespace.name).map(|pool| (&pool.name, pool)));
         for quota in snapshot.quotas_in(namespace) {
             let key = match &quota.id {
                 QuotaId::GlobalCustom(name) => (GLOBAL_CUSTOM_QUOTAS, name.as_str()),
@@ -30,6 +27,16 @@ pub(super) fn within<'a>(
                 _ => continue,
             };
             met.insert(key, (quota.uid.as_str(), snapshot.quota_namespaces().get(&quota.id)));
+        }
+    }
+    for pool in pools.into_values() {
+        // Its status can still name namespaces that it has ceased to select.
+        let listed = pool.object.status.iter().flat_map(|it| &it.namespaces);
+        let listed = listed.filter(|name| snapshot.namespace(name).is_some());
+        let mut named = pool.grants.iter().map(|it| &it.namespace).chain(listed);
+        if named.all(|name| seen.contains(name.as_str())) {
+            let selected = snapshot.pool_namespaces().get(&pool.name);
+            met.insert((POOLS, pool.name.as_str()), (pool.uid.as_str(), selected));
         }
     }
     let is_seen = |all: &OrdSet<String>| all.iter().all(|name| seen.contains(name.as_str()));
@@ -51,8 +58,11 @@ mod tests {
     fn a_pool_is_seen_while_all_of_its_namespaces_are() {
         let of = |team| json!({"selectors": [{"matchLabels": {"team": team}}], "quota": {}});
         let elm = json!({"owners": [{"kind": "User", "name": "owner"}]});
+        let granted = |it: &str| json!({"claims": {it: [{"name": "c", "namespace": it, "uid": "c", "claims": {}}]}});
         let cluster = (Cluster::oak(json!({})).tenant("elm", elm))
-            .pool("ours", of("a"), Value::Null)
+            .pool("ours", of("a"), granted("oak-web"))
+            .pool("lingering", of("a"), granted("tools"))
+            .pool("stale", of("a"), json!({"namespaces": ["tools"]}))
             .pool("empty", of("b"), Value::Null)
             .namespace("elm-web", Some("elm"))
             .namespace("tools", None)

@@ -84,10 +84,12 @@ fn claims(state: &State, registry: &Registry) -> prometheus::Result<()> {
             let holds = status.is_some_and(|it| holds(&it.conditions, kind));
             condition.with_label_values(&[name, namespace, kind]).set(f64::from(u8::from(holds)));
         }
-        // Only then are the names of its resources the pool's, and not any text of its author's.
         if let Some(pool) = status.and_then(|it| it.pool.as_ref()) {
             assigned.with_label_values(&[name, namespace, &pool.name]).set(1.0);
-            for (resource, amount) in claim.wanted.amounts.iter() {
+            // Any other name is its author's text, and the status may be of an earlier spec.
+            let pool = state.snapshot.pools().get(&pool.name);
+            let is_offered = |resource: &str| pool.is_some_and(|it| it.hard.has(resource));
+            for (resource, amount) in claim.wanted.amounts.iter().filter(|it| is_offered(it.0)) {
                 asked.with_label_values(&[name, namespace, resource]).set(amount.to_f64());
             }
         }

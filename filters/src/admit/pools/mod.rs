@@ -13,6 +13,7 @@ use crate::{
     index::Settings,
     quota::{
         Amounts,
+        native::check_resource,
         pool::{Claim, LABEL, Pool, RELEASE, assign, holds},
     },
     rules::Fault,
@@ -44,7 +45,8 @@ impl Family for Pools {
         let old = context.write.old.and_then(|it| ResourcePool::deserialize(it).ok());
         let Some((old, new)) = old.zip(new.and_then(|it| read(it).ok())) else { return };
         let (old, new) = (Pool::new(old), Pool::new(new));
-        for (resource, claimed) in old.claimed.iter() {
+        // A name that is at fault has to go, whatever is claimed of it.
+        for (resource, claimed) in old.claimed.iter().filter(|(it, _)| check_resource(it).is_ok()) {
             let limit = new.hard.get(resource);
             if limit < claimed && limit < old.hard.get(resource) {
                 let change = match new.hard.has(resource) {

@@ -105,7 +105,22 @@ fn what_a_resource_quota_would_refuse_or_round_is_refused() {
     let mut long = claim("near", "1");
     long["metadata"]["name"] = "a".repeat(64).into();
     let unselective = json!({"quota": {}, "selectors": [{"matchLabels": {"a b": "c"}}]});
+    let scoped = |scope, hard, defaults| {
+        object(
+            "ResourcePool",
+            json!({"quota": {"hard": hard, "scopes": [scope]}, "defaults": defaults}),
+        )
+    };
+    let (pods, secrets, none) = (|| json!({"pods": 1}), || json!({"secrets": 1}), || json!({}));
     let table = [
+        (scoped("BestEfort", pods(), none()), "spec.quota.scopes[0]: \"BestEfort\" is not one of"),
+        (scoped("BestEffort", secrets(), none()), "cannot narrow a limit on \"secrets\""),
+        (scoped("BestEffort", pods(), secrets()), "cannot narrow a limit on \"secrets\""),
+        (
+            scoped("BestEffort", json!({"storage": 1}), none()),
+            "hard[\"storage\"]: is not a resource",
+        ),
+        (scoped("BestEffort", pods(), json!({"pod": 1})), "defaults[\"pod\"]: is not a resource"),
         (claim("near", "-1"), "may not be negative"),
         (claim("near", "1.5"), "must be a whole number"),
         (claim("near", "many"), "spec.claim[\"pods\"]: a quantity is"),

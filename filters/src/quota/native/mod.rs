@@ -23,6 +23,7 @@ use k8s_openapi::api::core::v1::ResourceQuotaSpec;
 use tenantgate_api::{GlobalResourceQuota, GlobalResourceQuotaSpec, QuotaScope, Selector, Tenant};
 
 use self::meter::Native;
+pub(crate) use self::spec::{check_resource, check_scopes};
 pub use self::{
     counts::{LIMIT_PREFIX, USED_PREFIX},
     edits::{GLOBAL_EDITS, RULE_EDITS},

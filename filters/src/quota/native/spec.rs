@@ -28,12 +28,19 @@ pub(super) fn require_limits(spec: &ResourceQuotaSpec, at: &At) {
     }
 }
 
+pub(crate) fn check_resource(name: &str) -> Result<(), &'static str> {
+    (is_label_key(name) && (name.contains('/') || is_standard(name))).then_some(()).ok_or(
+        "is not a resource that a quota can limit, such as requests.cpu, pods or count/jobs.batch",
+    )
+}
+
+/// Also against the names in `hard`, whose amounts are not read.
+pub(crate) fn check_scopes(spec: &ResourceQuotaSpec, at: &At) {
+    scopes::compile(spec, at);
+}
+
 fn limit(name: &str, written: &str) -> Result<Quantity, String> {
-    if !is_label_key(name) || !(name.contains('/') || is_standard(name)) {
-        return Err("is not a resource that a quota can limit, such as requests.cpu, pods or \
-            count/jobs.batch"
-            .into());
-    }
+    check_resource(name)?;
     let amount = written.parse::<Quantity>().map_err(|it| format!("is not a quantity: {it}"))?;
     if amount < Quantity::ZERO {
         return Err(format!("{written:?} is negative"));

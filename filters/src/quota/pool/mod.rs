@@ -28,7 +28,7 @@ pub use self::{
     share::QUOTA_PREFIX,
     status::holds,
 };
-use super::Amounts;
+use super::{Amounts, native};
 use crate::{
     index::NamespaceFacts,
     rules::{At, Fault},
@@ -88,7 +88,9 @@ impl Pool {
             }
             let recorded = object.status.iter().flat_map(|it| it.claims.values().flatten());
             let at = root.field("status.claims");
-            (hard, defaults, selectors, Vec::from_iter(recorded.map(|it| Grant::read(it, &at))))
+            let grants = Vec::from_iter(recorded.map(|it| Grant::read(it, &at)));
+            check_quotas(&object, &total(&grants), &root.field("spec"));
+            (hard, defaults, selectors, grants)
         });
         let (uid, claimed) = (object.metadata.uid.clone().unwrap_or_default(), total(&grants));
         Self { object, name, uid, hard, defaults, grants, claimed, faults, selectors }
@@ -134,6 +136,19 @@ fn check_name(name: &str, root: &At) {
     if name.len() > LONGEST_NAME {
         root.field("metadata.name").fault(format!("may have at most {LONGEST_NAME} characters"));
     }
+}
+
+/// Finds the names and scopes for which the API server would refuse one of the ResourceQuotas.
+fn check_quotas(pool: &ResourcePool, claimed: &Amounts, at: &At) {
+    let (mut widest, defaults) = (pool.spec.quota.clone(), &pool.spec.defaults);
+    let hard = widest.hard.get_or_insert_default();
+    for (field, written) in [("quota.hard", &*hard), ("defaults", defaults)] {
+        for name in written.keys().take(MOST_RESOURCES) {
+            at.field(field).key(name).ok(native::check_resource(name));
+        }
+    }
+    hard.extend(defaults.clone().into_iter().chain(claimed.written()));
+    native::check_scopes(&widest, &at.field("quota"));
 }
 
 /// Only those that a ResourceQuota stores unchanged.

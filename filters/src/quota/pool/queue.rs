@@ -7,10 +7,6 @@ use tenantgate_api::quantity::Quantity;
 use super::{Grant, listed};
 use crate::quota::Amounts;
 
-/// The record must fit in one object, and no namespace may fill it alone.
-pub const MOST_GRANTS: usize = 4000;
-pub const MOST_GRANTS_IN_NAMESPACE: usize = 250;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Turn {
     Granted,
@@ -24,26 +20,37 @@ pub enum Turn {
         requested: Amounts,
         queued: Amounts,
     },
-    /// The record has no place for it.
-    Crowded,
+    /// This part of the record has no place for it.
+    Crowded(Part),
+}
+
+/// The record must fit in one object, and no Tenant or namespace may fill it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Namespace,
+    Tenant,
+    Whole,
 }
 
 /// What the pool has left to give.
-#[derive(Clone, Debug)]
 struct Room<'a> {
     free: Amounts,
-    grants: usize,
-    by_namespace: BTreeMap<&'a str, usize>,
+    /// The grants and the bytes in each part of the record.
+    filled: BTreeMap<(Part, &'a str), (usize, usize)>,
+    tenant_of: &'a dyn Fn(&str) -> Option<&'a str>,
 }
 
 /// One turn for each of `waiting`, which is in order of priority. What is `held` stays held.
-pub fn allocate(
+/// `tenant_of` is given the name of a namespace.
+pub fn allocate<'t>(
     hard: &Amounts,
-    held: &[&Grant],
-    waiting: &[&Grant],
+    (held, waiting): (&[&Grant], &[&Grant]),
     is_ordered: bool,
+    tenant_of: &dyn Fn(&str) -> Option<&'t str>,
 ) -> Vec<Turn> {
-    let mut room = Room { free: hard.clone(), grants: 0, by_namespace: BTreeMap::new() };
+    // Wrapped, so that the names need last no longer than the room.
+    let tenant_of = |namespace: &str| tenant_of(namespace);
+    let mut room = Room { free: hard.clone(), filled: BTreeMap::new(), tenant_of: &tenant_of };
     held.iter().for_each(|grant| room.take(grant));
     let first = room.serve(waiting.iter().copied(), is_ordered);
     // The reasons are told against what is left in the end, so that the next round repeats them.
@@ -66,14 +73,23 @@ impl Turn {
             Self::QueueExhausted { requested, queued } => {
                 ("QueueExhausted", both(requested, "queued", queued))
             }
-            Self::Crowded => (
-                "PoolExhausted",
-                format!(
-                    "a pool grants at most {MOST_GRANTS} claims, and {MOST_GRANTS_IN_NAMESPACE} in \
-                     one namespace"
-                ),
-            ),
+            Self::Crowded(part) => {
+                let (grants, kibibytes, place) = part.capacity();
+                let most = format!("at most {grants} claims or {kibibytes} KiB");
+                ("PoolExhausted", format!("a pool records {most} {place}"))
+            }
         })
+    }
+}
+
+impl Part {
+    /// In grants and in KiB. The rest of the pool has to fit beside it in etcd's 1.5 MiB.
+    fn capacity(self) -> (usize, usize, &'static str) {
+        match self {
+            Self::Namespace => (250, 64, "for one namespace"),
+            Self::Tenant => (1000, 256, "for one Tenant"),
+            Self::Whole => (4000, 800, "in all"),
+        }
     }
 }
 
@@ -95,8 +111,8 @@ impl<'a> Room<'a> {
                 Turn::QueueExhausted { requested: behind, queued }
             } else if !short.is_empty() {
                 Turn::PoolExhausted { available: self.free.under(&short), requested: short }
-            } else if self.is_crowded(&claim.namespace) {
-                Turn::Crowded
+            } else if let Some(part) = self.crowded(claim) {
+                Turn::Crowded(part)
             } else {
                 self.take(claim);
                 Turn::Granted
@@ -105,14 +121,33 @@ impl<'a> Room<'a> {
         waiting.map(turn).collect()
     }
 
-    fn is_crowded(&self, namespace: &str) -> bool {
-        self.grants >= MOST_GRANTS
-            || self.by_namespace.get(namespace).is_some_and(|it| *it >= MOST_GRANTS_IN_NAMESPACE)
+    fn crowded(&self, claim: &'a Grant) -> Option<Part> {
+        let size = size(claim);
+        let is_full = |key: &(Part, &'a str)| {
+            let (grants, bytes) = self.filled.get(key).copied().unwrap_or_default();
+            let (most, kibibytes, _) = key.0.capacity();
+            grants >= most || bytes + size > kibibytes * 1024
+        };
+        self.parts(claim).into_iter().flatten().find(is_full).map(|(part, _)| part)
+    }
+
+    fn parts(&self, grant: &'a Grant) -> [Option<(Part, &'a str)>; 3] {
+        let tenant = (self.tenant_of)(&grant.namespace).map(|name| (Part::Tenant, name));
+        [Some((Part::Namespace, &grant.namespace)), tenant, Some((Part::Whole, ""))]
     }
 
     fn take(&mut self, grant: &'a Grant) {
         self.free = self.free.left_after(&grant.amounts);
-        self.grants += 1;
-        *self.by_namespace.entry(&grant.namespace).or_default() += 1;
+        let size = size(grant);
+        for key in self.parts(grant).into_iter().flatten() {
+            let (grants, bytes) = self.filled.entry(key).or_default();
+            (*grants, *bytes) = (*grants + 1, *bytes + size);
+        }
     }
+}
+
+/// No less than it takes as JSON. Its namespace is also a key in the status and in `managedFields`.
+fn size(grant: &Grant) -> usize {
+    let amounts = grant.amounts.iter().map(|(name, it)| name.len() + it.to_string().len() + 6);
+    64 + grant.name.len() + grant.uid.len() + 3 * grant.namespace.len() + amounts.sum::<usize>()
 }

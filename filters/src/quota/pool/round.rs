@@ -11,6 +11,7 @@ use super::{
     share::{Share, correction, is_any, returning},
     status::{self, Lot},
 };
+use crate::quota::Amounts;
 
 pub(super) struct Round<'s, 'a> {
     scene: &'s Scene<'a>,
@@ -75,11 +76,18 @@ impl<'s, 'a> Round<'s, 'a> {
             match self.objection(claim) {
                 _ if is_terminating(scene, &claim.wanted.namespace) => {}
                 Some(lot) => self.plan.claims.extend(scene.settle(claim, None, lot)),
+                // It takes no place in the record.
+                None if !is_any(&claim.wanted.amounts) => {
+                    let lot = Lot::Granted(Amounts::default());
+                    self.plan.claims.extend(scene.settle(claim, Some(pool), lot));
+                }
                 None => waiting.push(*claim),
             }
         }
         let wanted = Vec::from_iter(waiting.iter().map(|it| &it.wanted));
-        let turns = allocate(&pool.hard, &held, &wanted, pool.object.spec.config.ordered_queue);
+        let tenant_of = |name: &str| Some(&*scene.snapshot.namespace(name)?.tenant.as_ref()?.name);
+        let is_ordered = pool.object.spec.config.ordered_queue;
+        let turns = allocate(&pool.hard, (&held, &wanted), is_ordered, &tenant_of);
         for (claim, turn) in waiting.into_iter().zip(&turns) {
             let lot = match turn.delay() {
                 Some((reason, message)) => Lot::Queued(reason, message),
@@ -103,7 +111,8 @@ impl<'s, 'a> Round<'s, 'a> {
         let (scene, pool) = (self.scene, self.pool);
         let claims = BTreeMap::from_iter(claims.iter().map(|it| (&it.wanted.uid, *it)));
         for (namespace, share) in &self.shares {
-            let (wanted, stored) = (share.quota(pool, namespace), self.stored(namespace));
+            let stored = self.stored(namespace);
+            let wanted = share.quota(pool, namespace, stored);
             let scopes = |it: &ResourceQuota| it.spec.as_ref().and_then(|it| it.scopes.clone());
             self.plan.quotas.extend(match stored {
                 None => Some(QuotaStep::Create(wanted)),

@@ -58,11 +58,21 @@ pub(super) fn returning(quota: &ResourceQuota) -> BTreeSet<&str> {
 }
 
 impl<'a> Share<'a> {
-    pub fn quota(&self, pool: &Pool, namespace: &str) -> ResourceQuota {
+    pub fn quota(
+        &self,
+        pool: &Pool,
+        namespace: &str,
+        stored: Option<&ResourceQuota>,
+    ) -> ResourceQuota {
         let mut hard = pool.defaults.clone();
         hard.add_all(&total(self.staying.iter().copied()));
-        // Kubernetes tells the use only of what it limits.
-        hard.add_all(&Amounts::default().under(&total(self.leaving.iter().copied())));
+        // Kubernetes tells the use only of what it limits. What it has not limited it may refuse to.
+        let limits = stored.map(|it| it.spec.as_ref().and_then(|it| it.hard.as_ref()));
+        for (name, _) in self.leaving.iter().flat_map(|it| it.amounts.iter()) {
+            if limits.is_none_or(|all| all.is_some_and(|all| all.contains_key(name))) {
+                hard.add(name, Quantity::ZERO);
+            }
+        }
         let mut quota = ResourceQuota { spec: Some(spec(pool, &hard)), ..Default::default() };
         let metadata = &mut quota.metadata;
         metadata.name = Some(format!("{QUOTA_PREFIX}{}", pool.name));
@@ -85,7 +95,7 @@ impl<'a> Share<'a> {
     /// How much of each grant is in use, by UID: the defaults go first, and then the oldest.
     /// `None` until Kubernetes enforces this very share, which it does by the quota's status.
     pub fn uses(&self, pool: &Pool, stored: &ResourceQuota) -> Option<BTreeMap<&'a str, Amounts>> {
-        let wanted = self.quota(pool, stored.metadata.namespace.as_deref()?);
+        let wanted = self.quota(pool, stored.metadata.namespace.as_deref()?, Some(stored));
         let status = stored.status.clone().unwrap_or_default();
         let is_enforced = correction(&wanted, stored).is_none()
             && read(status.hard.as_ref()) == read(wanted.spec?.hard.as_ref());

@@ -18,6 +18,7 @@ use super::{Claim, Grant, Pool, Scene, listed, queue::Turn, share::is_any, total
 use crate::quota::Amounts;
 
 const LONGEST_MESSAGE: usize = 2048;
+const NAMESPACES_NAMED: usize = 2000;
 
 /// How a claim fares.
 pub(super) enum Lot {
@@ -138,14 +139,14 @@ pub(super) fn of_pool(
     ];
     let before = pool.object.status.as_ref().map_or(&[][..], |it| &it.conditions);
     let generation = pool.object.metadata.generation;
-    let namespaces = Vec::from_iter(scene.selected().cloned());
+    let namespaces = Vec::from_iter(scene.selected().take(NAMESPACES_NAMED).cloned());
     ResourcePoolStatus {
         allocation: allocation(&pool.hard, &claimed),
         claim_count: grants.len() as i64,
         claims,
         conditions: conditions(&statements, before, generation, scene.now),
         exhaustions: exhaustions.collect(),
-        namespace_count: namespaces.len() as i64,
+        namespace_count: scene.selected().count() as i64,
         namespaces,
         observed_generation: generation,
     }

@@ -7,8 +7,11 @@ use k8s_openapi::{apimachinery::pkg::apis::meta::v1::Time, jiff::Timestamp};
 use serde_json::{from_value, json};
 
 use self::world::World;
-use super::{listed, queue::MOST_GRANTS_IN_NAMESPACE};
-use crate::index::NamespaceFacts;
+use super::{
+    Grant, listed,
+    queue::{Part, Turn, allocate},
+};
+use crate::{index::NamespaceFacts, quota::Amounts};
 
 fn of_pods(pods: i64, config: serde_json::Value) -> World {
     World::new(json!({"quota": {"hard": {"pods": pods}}, "config": config}))
@@ -168,6 +171,18 @@ fn a_pool_that_was_spoilt_unjudged_keeps_what_it_gave_and_gives_no_more() {
             json!({"quota": {"hard": {"pods": 1}}, "selectors": [{}]}),
             "below what is claimed, by pods=1",
         ),
+        (
+            json!({"quota": {"hard": {"pods": 9, "storage": 1}}, "selectors": [{}]}),
+            "is not a resource",
+        ),
+        (
+            json!({"quota": {"hard": {"pods": 9}, "scopes": ["Best"]}, "selectors": [{}]}),
+            "scopes[0]",
+        ),
+        (
+            json!({"quota": {"scopes": ["VolumeAttributesClass"]}, "selectors": [{}]}),
+            "a limit on \"pods\"",
+        ),
     ];
     for (spec, cause) in table {
         let mut world = of_pods(3, json!({}));
@@ -186,17 +201,59 @@ fn a_pool_that_was_spoilt_unjudged_keeps_what_it_gave_and_gives_no_more() {
 }
 
 #[test]
-fn a_bad_claim_or_a_flood_of_empty_ones_holds_up_nobody_else() {
+fn a_bad_or_empty_claim_holds_up_nobody_else() {
     let mut world = of_pods(1, json!({"orderedQueue": true}));
     world.claim("a", "negative", json!({"pods": -1}));
     world.claim("a", "foreign", json!({"pods": 1, "cpu": 1}));
-    (0..=MOST_GRANTS_IN_NAMESPACE).for_each(|it| world.claim("a", &it.to_string(), json!({})));
+    world.claim("a", "empty", json!({}));
+    world.claim("a", "zero", json!({"pods": 0}));
     world.claim("b", "good", json!({"pods": 1}));
     world.rest();
     assert!(said(&world, "negative", "Ready").contains("may not be negative"));
     assert!(said(&world, "foreign", "Ready").contains("has no \"cpu\", only: pods"));
-    assert!(said(&world, &MOST_GRANTS_IN_NAMESPACE.to_string(), "Bound").contains("at most"));
-    assert_eq!(said(&world, "good", "Bound"), "Unused: claim is unused");
+    for claim in ["empty", "zero", "good"] {
+        assert_eq!(said(&world, claim, "Bound"), "Unused: claim is unused");
+    }
+    assert_eq!(holders(&world), ["good"]);
+}
+
+#[test]
+fn the_record_fits_in_an_object_and_nobody_fills_it_alone() {
+    let table = [
+        (1, None, 1, Part::Namespace, 250),
+        (50, Some("oak"), 1, Part::Tenant, 1000),
+        (50, None, 1, Part::Whole, 4000),
+        (1, None, 16, Part::Namespace, 15),
+        (50, Some("oak"), 16, Part::Tenant, 62),
+        (50, None, 16, Part::Whole, 195),
+    ];
+    for (namespaces, tenant, resources, part, expected) in table {
+        let width = if resources == 1 { 4 } else { 250 };
+        let each = |it: i64| {
+            Amounts::from_iter((0..resources).map(|n| (format!("{n:width$}"), it.into())))
+        };
+        let grant = |it: usize| Grant {
+            namespace: format!("{:02}", it % namespaces),
+            name: "c".into(),
+            uid: "u".into(),
+            amounts: each(1),
+        };
+        let claims = Vec::from_iter((0..=expected).map(grant));
+        let turns = allocate(&each(9999), (&[], &Vec::from_iter(&claims)), false, &|_| tenant);
+        assert_eq!(turns[expected - 1..], [Turn::Granted, Turn::Crowded(part)], "{expected}");
+    }
+}
+
+#[test]
+fn a_grant_that_its_quota_never_took_is_struck_without_naming_it_there() {
+    let mut world = of_pods(1, json!({}));
+    world.rest();
+    let grant = json!({"name": "old", "namespace": "a", "uid": "old", "claims": {"storage": 1}});
+    world.edit_pool(|it| it.status = from_value(json!({"claims": {"a": [grant]}})).unwrap());
+    world.begin("p").into_iter().flatten().for_each(|it| world.land(it));
+    assert_eq!(world.quotas["a"].spec.as_ref().unwrap().hard, None);
+    world.rest();
+    assert!(holders(&world).is_empty());
 }
 
 #[test]

@@ -65,7 +65,7 @@ proptest! {
         hard in amounts(16), held in grants(3), waiting in grants(10), is_ordered: bool,
     ) {
         let (mut held, waiting) = (Vec::from_iter(&held), Vec::from_iter(&waiting));
-        let turns = allocate(&hard, &held, &waiting, is_ordered);
+        let turns = allocate(&hard, (&held, &waiting), is_ordered, &|_| None);
         let (mut awaited, mut queued, mut reasons) = (Amounts::default(), Vec::new(), Vec::new());
         for (claim, turn) in waiting.iter().zip(turns) {
             let free = hard.left_after(&total(held.iter().copied()));
@@ -80,7 +80,7 @@ proptest! {
                 reasons.push(turn);
             }
         }
-        prop_assert_eq!(allocate(&hard, &held, &queued, is_ordered), reasons);
+        prop_assert_eq!(allocate(&hard, (&held, &queued), is_ordered, &|_| None), reasons);
     }
 
     #[test]
@@ -129,7 +129,9 @@ proptest! {
             let is_held = world.pool().grants.iter().any(|it| it.name == *name);
             let conditions = &claim.status.as_ref().unwrap().conditions;
             prop_assert!(crate::quota::pool::holds(conditions, "Ready"));
-            prop_assert_eq!(crate::quota::pool::holds(conditions, "Exhausted"), !is_held);
+            let is_empty = claim.spec.claim["pods"].0 == "0";
+            prop_assert!(!(is_empty && is_held));
+            prop_assert_eq!(crate::quota::pool::holds(conditions, "Exhausted"), !is_held && !is_empty);
         }
         prop_assert!(world.pool().grants.iter().all(|it| world.claims.contains_key(&it.name)));
     }
