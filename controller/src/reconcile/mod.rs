@@ -127,7 +127,7 @@ async fn job(
 ) -> (Change, Result<(), String>) {
     let snapshot = &state.snapshot;
     let work = async {
-        let lived = life::reconcile(&client, snapshot, &change).await;
+        let lived = life::reconcile(&client, &state, &change).await;
         let kept = match &change {
             Change::Namespace(name) => {
                 let bound = namespace::reconcile(&client, snapshot, name).await;

@@ -12,7 +12,10 @@ use tenantgate_filters::{
     request::Resource,
 };
 
-use super::furnish::requests::{Correction, Remote, resource};
+use super::{
+    furnish::requests::{Correction, Remote, resource},
+    quota::UNREGISTERED,
+};
 use crate::{feed::State, raw::Form};
 
 #[derive(Default)]
@@ -23,6 +26,10 @@ pub struct Standing {
 }
 
 pub async fn keep(client: &Client, state: &State, tenant: &TenantFacts) -> Result<(), String> {
+    // The garbage collector would leave them behind under `--cascade=orphan`.
+    if tenant.is_terminating() && state.snapshot.namespaces_of(&tenant.reference).next().is_none() {
+        return prune(client, state, tenant, &[]).await;
+    }
     if is_left_alone(tenant) {
         return Ok(());
     }
@@ -41,17 +48,7 @@ pub async fn keep(client: &Client, state: &State, tenant: &TenantFacts) -> Resul
     }
     // Last, and only if all went well, so that a quota which is renamed is never absent.
     outcome?;
-    let prefix = format!("{}-", tenant.reference.name);
-    let near = stored.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
-    let unwanted = near.filter(|(name, it)| {
-        native::was_made_for(&tenant.reference, it)
-            && it.metadata.deletion_timestamp.is_none()
-            && !wanted.iter().any(|wanted| wanted.name == **name)
-    });
-    for (name, uid) in Vec::from_iter(unwanted.map(|(name, it)| (name, it.uid()))) {
-        let options = json!({"preconditions": {"uid": uid}});
-        global(client, name).write(Correction::Delete(options)).await?;
-    }
+    prune(client, state, tenant, &wanted).await?;
 
     let annotations = tenant.object.annotations();
     let is_limited = |it| annotations.contains_key(&format!("{LIMIT_PREFIX}{it}"));
@@ -59,6 +56,12 @@ pub async fn keep(client: &Client, state: &State, tenant: &TenantFacts) -> Resul
     let stale = keys.filter(|key| key.strip_prefix(USED_PREFIX).is_some_and(|it| !is_limited(it)));
     let stale = stale.map(|key| (key.clone(), Value::Null)).collect();
     annotate(client, tenant, stale).await
+}
+
+/// Whether GlobalResourceQuotas are kept for the Tenant's rules, or are about to be.
+pub fn has_rule_quotas(state: &State, tenant: &TenantFacts) -> bool {
+    !tenant.is_terminating() && tenant.object.spec.rules.iter().any(|it| !it.quota.is_empty())
+        || !made_for(state, tenant).is_empty()
 }
 
 pub async fn annotate(
@@ -85,7 +88,9 @@ pub fn standing(state: &State, tenant: &TenantFacts) -> Standing {
     for quota in native::tenant_quotas(&tenant.object).iter().filter(|it| it.faults.is_empty()) {
         match all.outcomes.get(&quota.id).filter(|it| it.0 == *quota) {
             Some(it) => {
-                standing.problems.extend(it.1.iter().map(|it| format!("{}: {it}", quota.id)))
+                standing.is_pending |= it.1.iter().any(|it| it == UNREGISTERED);
+                let problems = it.1.iter().filter(|it| *it != UNREGISTERED);
+                standing.problems.extend(problems.map(|it| format!("{}: {it}", quota.id)));
             }
             None => standing.is_pending = true,
         }
@@ -97,7 +102,9 @@ pub fn standing(state: &State, tenant: &TenantFacts) -> Standing {
                 "exists and is not this Tenant's".into()
             }
             Some(ready) if ready.status == "True" => continue,
-            Some(ready) if ready.status == "False" => format!("is not ready: {}", ready.message),
+            Some(ready) if ready.status == "False" && ready.message != UNREGISTERED => {
+                format!("is not ready: {}", ready.message)
+            }
             _ => {
                 standing.is_pending = true;
                 continue;
@@ -115,7 +122,8 @@ pub fn revisits(old: &State, new: &State) -> Vec<Change> {
     let changed = differing(&before.global, &after.global).filter(|name| {
         let [old, new] = [before, after].map(|all| {
             let it = all.global.get(*name)?;
-            Some((&it.spec, it.uid(), it.labels(), it.owner_references(), ready(it)))
+            let is_deleted = it.metadata.deletion_timestamp.is_some();
+            Some((&it.spec, it.uid(), it.labels(), it.owner_references(), ready(it), is_deleted))
         });
         old != new
     });
@@ -129,6 +137,30 @@ pub fn revisits(old: &State, new: &State) -> Vec<Change> {
 pub fn global<'a>(client: &'a Client, name: &str) -> Remote<'a> {
     let resource = ours("globalresourcequotas", name);
     Remote { client, kind: "GlobalResourceQuota", resource, form: Form::Whole }
+}
+
+async fn prune(
+    client: &Client,
+    state: &State,
+    tenant: &TenantFacts,
+    wanted: &[RuleQuota],
+) -> Result<(), String> {
+    for stored in made_for(state, tenant) {
+        let name = stored.name_any();
+        if !wanted.iter().any(|it| it.name == name) {
+            let options = json!({"preconditions": {"uid": stored.uid()}});
+            global(client, &name).write(Correction::Delete(options)).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Without those that are being deleted.
+fn made_for<'a>(state: &'a State, tenant: &TenantFacts) -> Vec<&'a GlobalResourceQuota> {
+    let (stored, prefix) = (&state.resource_quotas.global, format!("{}-", tenant.reference.name));
+    let near = stored.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
+    let live = near.map(|(_, it)| &**it).filter(|it| it.metadata.deletion_timestamp.is_none());
+    live.filter(|it| native::was_made_for(&tenant.reference, it)).collect()
 }
 
 fn ours(plural: &str, name: &str) -> Resource {

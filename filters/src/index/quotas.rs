@@ -5,13 +5,18 @@ use std::sync::Arc;
 use imbl::{OrdMap, OrdSet};
 
 use super::{NamespaceFacts, Snapshot};
-use crate::quota::{Quota, QuotaId, Reach};
+use crate::{
+    labels::TENANT,
+    quota::{Quota, QuotaId, Reach},
+};
 
 #[derive(Clone, Default)]
 pub(super) struct Quotas {
     all: OrdMap<QuotaId, Arc<Quota>>,
-    /// By the Tenant or the namespace that it names, with `""` for those that select by label.
+    /// By the Tenant, the namespace or the value of the Tenant label that it names, or else `""`.
     by_anchor: OrdMap<String, OrdSet<QuotaId>>,
+    /// The namespaces by the value of their Tenant label.
+    labelled: OrdMap<String, OrdSet<String>>,
     namespaces: OrdMap<QuotaId, OrdSet<String>>,
     by_namespace: OrdMap<String, OrdSet<QuotaId>>,
     ledger_namespace: Option<Arc<str>>,
@@ -76,7 +81,16 @@ impl Snapshot {
         quotas.into_iter().for_each(|quota| self.set_quota(&quota.id.clone(), Some(quota)));
     }
 
-    pub(super) fn refresh_quotas(&mut self, name: &str) {
+    pub(super) fn refresh_quotas(&mut self, name: &str, old: Option<&NamespaceFacts>) {
+        let new = self.namespace(name).cloned();
+        let values = [old, new.as_deref()].map(|it| it.and_then(|it| it.labels.get(TENANT)));
+        if values[0] != values[1] {
+            for (value, is_linked) in values.into_iter().zip([false, true]) {
+                if let Some(value) = value {
+                    toggle(&mut self.quotas.labelled, value, &name.to_owned(), is_linked);
+                }
+            }
+        }
         let reaching = self.namespace(name).map(|it| self.quotas.reaching(it)).unwrap_or_default();
         let after: OrdSet<_> = reaching.into_iter().map(|it| it.id.clone()).collect();
         let before = self.quotas.by_namespace.get(name).cloned().unwrap_or_default();
@@ -93,9 +107,14 @@ impl Snapshot {
         match reach {
             Reach::Tenant(tenant) => self.namespaces_of(tenant).map(name).collect(),
             Reach::Namespace(own) => self.namespace(own).map(name).into_iter().collect(),
-            Reach::Selected(_) => {
-                self.namespaces().filter(|it| reach.holds(it)).map(name).collect()
-            }
+            Reach::Selected(_) => match required_label(reach) {
+                Some(value) => {
+                    let names = self.quotas.labelled.get(value).into_iter().flatten();
+                    let labelled = names.filter_map(|it| self.namespace(it));
+                    labelled.filter(|it| reach.holds(it)).map(name).collect()
+                }
+                None => self.namespaces().filter(|it| reach.holds(it)).map(name).collect(),
+            },
         }
     }
 }
@@ -103,7 +122,9 @@ impl Snapshot {
 impl Quotas {
     fn reaching(&self, namespace: &NamespaceFacts) -> Vec<&Arc<Quota>> {
         let tenant = namespace.tenant.as_ref().map(|it| it.name.as_str());
-        let anchors = ["", &namespace.name].into_iter().chain(tenant);
+        let label =
+            namespace.labels.get(TENANT).map(String::as_str).filter(|it| Some(*it) != tenant);
+        let anchors = ["", &namespace.name].into_iter().chain(tenant).chain(label);
         let ids = anchors.filter_map(|anchor| self.by_anchor.get(anchor)).flatten();
         let mut found: Vec<_> =
             ids.filter_map(|id| self.all.get(id)).filter(|it| it.reach.holds(namespace)).collect();
@@ -123,7 +144,7 @@ impl Quotas {
                 None => continue,
                 Some(Reach::Tenant(tenant)) => &tenant.name,
                 Some(Reach::Namespace(name)) => name,
-                Some(Reach::Selected(_)) => "",
+                Some(selected) => required_label(selected).unwrap_or_default(),
             };
             toggle(&mut self.by_anchor, anchor, id, is_linked);
         }
@@ -146,7 +167,15 @@ impl Quotas {
     }
 }
 
-fn toggle(map: &mut OrdMap<String, OrdSet<QuotaId>>, key: &str, id: &QuotaId, is_linked: bool) {
+/// The one value of the Tenant label that every selector asks for, as those of a rule's quota do.
+fn required_label(reach: &Reach) -> Option<&str> {
+    let Reach::Selected(any) = reach else { return None };
+    let mut values = any.iter().map(|(written, _)| written.match_labels.as_ref()?.get(TENANT));
+    let first = values.next()??;
+    values.all(|it| it == Some(first)).then_some(first.as_str())
+}
+
+fn toggle<T: Clone + Ord>(map: &mut OrdMap<String, OrdSet<T>>, key: &str, id: &T, is_linked: bool) {
     let ids = map.entry(key.into()).or_default();
     match is_linked {
         true => ids.insert(id.clone()),
@@ -154,5 +183,44 @@ fn toggle(map: &mut OrdMap<String, OrdSet<QuotaId>>, key: &str, id: &QuotaId, is
     };
     if ids.is_empty() {
         map.remove(key);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{fixtures::Cluster, quota::custom::compile};
+
+    #[test]
+    fn a_quota_is_anchored_by_the_tenant_label_and_follows_it() {
+        let of = |tenant| json!({"matchLabels": {TENANT: tenant}});
+        for (selectors, anchor, before, after) in [
+            (json!([of("oak")]), "oak", "a", "b"),
+            (json!([of("oak"), of("oak")]), "oak", "a", "b"),
+            (json!([{"matchLabels": {TENANT: "oak", "x": "y"}}]), "oak", "", ""),
+            (json!([of("oak"), of("elm")]), "", "ab", "b"),
+            (json!([of("oak"), {}]), "", "ab", "ab"),
+        ] {
+            let id = QuotaId::GlobalCustom("q".into());
+            let quota = compile(id.clone(), "", &json!({"namespaceSelectors": selectors}));
+            let reached = |it: &Cluster| -> String {
+                it.0.quota_namespaces()[&id].iter().map(String::as_str).collect()
+            };
+            let mut cluster = (Cluster::default().namespace("a", None).namespace("b", None))
+                .labelled("a", json!({TENANT: "oak"}))
+                .labelled("b", json!({TENANT: "elm"}));
+            cluster.0.set_quota(&id, Some(quota.clone()));
+            assert_eq!(Vec::from_iter(cluster.0.quotas.by_anchor.keys()), [anchor]);
+            assert_eq!(reached(&cluster), before, "{selectors}");
+
+            let mut cluster =
+                cluster.labelled("a", json!({})).labelled("b", json!({TENANT: "oak"}));
+            assert_eq!(reached(&cluster), after, "{selectors}");
+            cluster.0.set_quota(&id, None);
+            cluster.0.set_quota(&id, Some(quota));
+            assert_eq!(reached(&cluster), after, "{selectors}");
+        }
     }
 }

@@ -79,14 +79,14 @@ impl Snapshot {
     pub fn set_namespace(&mut self, name: &str, namespace: Option<NamespaceFacts>) {
         let tenant = namespace.as_ref().and_then(|namespace| namespace.tenant.clone());
         let old = replace(&mut self.namespaces, name, namespace.map(Arc::new));
-        let previous = old.and_then(|old| old.tenant.clone());
+        let previous = old.as_ref().and_then(|old| old.tenant.clone());
         relink(&mut self.namespaces_by_tenant, name, &previous, &tenant);
         if previous != tenant && self.accounts.iter().any(|all| all.contains_key(name)) {
             previous.iter().chain(&tenant).for_each(|it| self.refresh_tenant(&it.name, None));
         }
         self.refresh_grants(name);
         self.refresh_selections(name);
-        self.refresh_quotas(name);
+        self.refresh_quotas(name, old.as_deref());
         self.refresh_pools(name);
     }
 

@@ -1,6 +1,8 @@
 //! Writes the ResourceQuotas that stand for quotas. In each namespace it also keeps those of scope
 //! `Namespace`, and prunes those that no quota wants. The shared ones are their reporters' to keep.
 
+use std::sync::OnceLock;
+
 use imbl::ordset::DiffItem;
 use kube::Client;
 use serde_json::Value;
@@ -24,18 +26,23 @@ pub async fn keep(
     mirror: &Mirror<'_>,
     is_busy: bool,
 ) -> Result<(), String> {
+    let refusal = OnceLock::new();
     let plan = |stored: Option<&Value>| match mirror.repair(stored, is_busy)? {
         Repair::Create(object) => Some(Correction::Create(object)),
         Repair::Patch(patch) => Some(Correction::Merge(patch)),
         Repair::Delete => removal(stored?),
+        Repair::Refuse(cause) => {
+            refusal.get_or_init(|| cause);
+            None
+        }
     };
     let seen = state.resource_quotas.mirror(namespace, &mirror.name);
-    if plan(seen).is_none() {
-        return Ok(());
+    if plan(seen).is_some() {
+        // The feed may not show our last write yet, and never shows one that lost its labels.
+        let remote = remote(client, namespace, &mirror.name);
+        remote.correct(remote.get().await?, plan).await?;
     }
-    // The feed may not show our last write yet, and never shows one that lost its labels.
-    let remote = remote(client, namespace, &mirror.name);
-    remote.correct(remote.get().await?, plan).await
+    refusal.into_inner().map_or(Ok(()), Err)
 }
 
 pub(super) async fn reconcile(client: &Client, state: &State, name: &str) -> Result<(), String> {

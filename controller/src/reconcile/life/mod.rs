@@ -13,19 +13,16 @@ use kube::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tenantgate_filters::{
-    index::{Change, Snapshot},
-    life::FINALIZER,
-};
+use tenantgate_filters::{index::Change, life::FINALIZER};
 
-use crate::status_code;
+use crate::{feed::State, status_code};
 
 type Namespaces = Api<k8s_openapi::api::core::v1::Namespace>;
 
-pub async fn reconcile(client: &Client, snapshot: &Snapshot, change: &Change) -> kube::Result<()> {
+pub async fn reconcile(client: &Client, state: &State, change: &Change) -> kube::Result<()> {
     match change {
-        Change::Namespace(name) => namespace::reconcile(client, snapshot, name).await,
-        Change::Tenant(name) => tenant::reconcile(client, snapshot, name).await,
+        Change::Namespace(name) => namespace::reconcile(client, &state.snapshot, name).await,
+        Change::Tenant(name) => tenant::reconcile(client, state, name).await,
         _ => Ok(()),
     }
 }

@@ -1,4 +1,5 @@
-//! Keeps a deleted Tenant, and with it its owners and rules, until its namespaces are gone.
+//! Keeps a deleted Tenant, and with it its owners and rules, until its namespaces and the quotas
+//! of its rules are gone.
 
 use futures::{StreamExt, stream};
 use kube::{
@@ -8,19 +9,21 @@ use kube::{
 use serde_json::json;
 use tenantgate_api::Tenant;
 use tenantgate_filters::{
-    index::{NamespaceFacts, Snapshot, TenantRef},
+    index::{NamespaceFacts, TenantRef},
     life::Fate,
 };
 
 use super::{Namespaces, amend, live_namespace, set_finalizer, unless_changed, unless_gone};
+use crate::{feed::State, reconcile::tenant_quotas::has_rule_quotas};
 
 const AT_ONCE: usize = 8;
 
-pub async fn reconcile(client: &Client, snapshot: &Snapshot, name: &str) -> kube::Result<()> {
+pub async fn reconcile(client: &Client, state: &State, name: &str) -> kube::Result<()> {
+    let snapshot = &state.snapshot;
     let Some(tenant) = snapshot.tenant(name) else { return Ok(()) };
     let namespaces = || snapshot.namespaces_of(&tenant.reference);
     let api = Api::<Tenant>::all(client.clone());
-    let is_needed = namespaces().next().is_some();
+    let is_needed = namespaces().next().is_some() || has_rule_quotas(state, tenant);
     unless_changed(set_finalizer(&api, &tenant.object.metadata, is_needed).await)?;
 
     let Some(fate) = Fate::of(tenant).filter(|fate| *fate != Fate::Kept) else { return Ok(()) };

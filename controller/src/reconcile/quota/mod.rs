@@ -26,6 +26,8 @@ use self::{census::Censuses, ledgers::Ledgers};
 use super::resync::Resync;
 use crate::{discovery::kinds::Kinds, feed::Feed};
 
+/// The one trouble of a quota that passes by itself.
+pub(super) const UNREGISTERED: &str = "the webhook is not registered for it yet";
 const SETTLING_AT_ONCE: usize = 16;
 const PUBLISHING_AT_ONCE: usize = 8;
 
@@ -67,6 +69,11 @@ async fn supervise(shared: &Arc<Shared>) {
     let mut state = shared.feed.wait_for(|state| state.in_step().is_ok()).await;
     let ids = state.snapshot.quotas().keys();
     let mut kept: HashMap<_, _> = ids.map(|id| (id.clone(), Kept::start(shared, id))).collect();
+    // What an earlier term as leader has left.
+    forget(
+        &shared.feed,
+        state.resource_quotas.outcomes.keys().filter(|id| !kept.contains_key(*id)),
+    );
     let mut resync = Resync::starting_now();
     loop {
         let next = tokio::select! {
@@ -85,6 +92,10 @@ async fn supervise(shared: &Arc<Shared>) {
                 kept.remove(id);
             }
         }
+        // By the outcomes too, since a keeper may have had a last word as it was ended.
+        let told = differing(&state.resource_quotas.outcomes, &next.resource_quotas.outcomes);
+        let changed = differing(before.quotas(), after.quotas()).chain(told);
+        forget(&shared.feed, changed.filter(|id| !kept.contains_key(*id)));
         if !next.webhooks.is_confirmed_as(&state.webhooks) {
             kept.values().for_each(|it| it.wake.notify_one());
         }
@@ -92,6 +103,17 @@ async fn supervise(shared: &Arc<Shared>) {
             kept.get(&id).inspect(|it| it.revisit.notify_one());
         }
         state = next;
+    }
+}
+
+/// Drops what was last reported of quotas that are gone.
+fn forget<'a>(feed: &Feed, gone: impl Iterator<Item = &'a QuotaId>) {
+    let state = feed.latest();
+    let gone = Vec::from_iter(gone.filter(|id| state.resource_quotas.outcomes.contains_key(*id)));
+    if !gone.is_empty() {
+        feed.update_resource_quotas(|all| {
+            gone.iter().for_each(|id| drop(all.outcomes.remove(*id)))
+        });
     }
 }
 

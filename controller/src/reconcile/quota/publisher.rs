@@ -6,7 +6,7 @@ use tenantgate_filters::quota::Usage;
 use tokio::sync::{Notify, watch};
 
 use super::{
-    Shared,
+    Shared, UNREGISTERED,
     keeper::Outlook,
     report::{self, Report},
 };
@@ -48,7 +48,7 @@ pub async fn run(
             continue;
         }
         if !state.webhooks.enforce_quota(quota, &state.snapshot) {
-            troubles.push("the webhook is not registered for it yet".into());
+            troubles.push(UNREGISTERED.into());
         }
 
         let is_active = outlook.active.is_some_and(|last| last.elapsed() < QUIET);

@@ -35,6 +35,8 @@ pub struct Mirror<'a> {
     spec: &'a ResourceQuotaSpec,
     limits: Amounts,
     figures: Figures<'a>,
+    /// The API server might refuse it, so what is stored stays.
+    is_faulty: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,15 +58,18 @@ pub enum Repair {
     Patch(Value),
     /// So that it is made anew: `scopes` cannot be changed.
     Delete,
+    /// The name is taken, as the message says.
+    Refuse(String),
 }
 
 impl<'a> Mirror<'a> {
     /// The items of a Tenant whose scope is `Namespace`.
     pub fn unshared(tenant: &'a TenantFacts) -> impl Iterator<Item = Self> {
         items(&tenant.object, QuotaScope::Namespace).iter().enumerate().map(|(index, spec)| {
-            let limits = spec::compile(spec, &At::default()).0;
+            let ((limits, _), faults) = At::collect(|root| spec::compile(spec, root));
             Self {
                 figures: Figures::Unshared,
+                is_faulty: !faults.is_empty(),
                 ..Self::item(&tenant.reference, index, spec, limits)
             }
         })
@@ -85,6 +90,7 @@ impl<'a> Mirror<'a> {
             spec,
             limits,
             figures: Figures::Unknown,
+            is_faulty: false,
         })
     }
 
@@ -100,6 +106,17 @@ impl<'a> Mirror<'a> {
     /// wait: each write of ours can make the API server's own quota check fail with a conflict.
     pub fn repair(&self, stored: Option<&Value>, is_busy: bool) -> Option<Repair> {
         let Some(stored) = stored else { return Some(Repair::Create(self.whole())) };
+        let mut owners = Context::metadata(stored).owner_references.unwrap_or_default();
+        // The pool `gpu-0` and the first item of the Tenant `pool-gpu` give one name.
+        if let Some(pool) = owners.iter().find(|it| it.kind == "ResourcePool") {
+            let (name, pool) = (&self.name, &pool.name);
+            return Some(Repair::Refuse(format!(
+                "ResourceQuota {name:?} belongs to ResourcePool {pool:?}"
+            )));
+        }
+        if self.is_faulty {
+            return None;
+        }
         let (ours, theirs) = (json!(self.spec), &stored["spec"]);
         if scopes(&ours) != scopes(theirs) {
             return Some(Repair::Delete);
@@ -138,7 +155,6 @@ impl<'a> Mirror<'a> {
             let wanted = Some(&ours["scopeSelector"]).filter(|_| !expressions(&ours).is_empty());
             patch["spec"]["scopeSelector"] = json!(wanted);
         }
-        let mut owners = Context::metadata(stored).owner_references.unwrap_or_default();
         if !owners.iter().any(|it| it.uid == self.owner.uid) {
             owners.push(self.owner.clone());
             patch["metadata"]["ownerReferences"] = json!(owners);
@@ -159,6 +175,7 @@ impl<'a> Mirror<'a> {
             spec,
             limits,
             figures: Figures::Unknown,
+            is_faulty: false,
         }
     }
 

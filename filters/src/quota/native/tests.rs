@@ -257,6 +257,24 @@ fn a_mirror_rises_at_once_and_falls_only_when_the_quota_is_calm() {
 }
 
 #[test]
+fn a_stored_quota_is_left_to_a_pool_and_outlasts_a_faulty_item() {
+    let taken = r#"ResourceQuota "capsule-oak-0" belongs to ResourcePool "it""#;
+    for (scope, owner, expected) in [
+        ("BestEffort", "Tenant", Some(Repair::Delete)),
+        ("BestEfort", "Tenant", None),
+        ("BestEffort", "ResourcePool", Some(Repair::Refuse(taken.into()))),
+    ] {
+        let items = json!([{"hard": {"pods": 1}, "scopes": [scope]}]);
+        let cluster =
+            Cluster::oak(json!({"resourceQuotas": {"scope": "Namespace", "items": items}}));
+        let mirror = Mirror::unshared(cluster.0.tenant("oak").unwrap()).next().unwrap();
+        let owners = json!([{"apiVersion": "v1", "kind": owner, "name": "it", "uid": "it"}]);
+        let stored = json!({"metadata": {"ownerReferences": owners}, "spec": {}});
+        assert_eq!(mirror.repair(Some(&stored), false), expected, "{scope} {owner}");
+    }
+}
+
+#[test]
 fn any_name_gives_valid_and_distinct_marks() {
     let long = format!("{}.storageclass.storage.k8s.io/", "a".repeat(40));
     let names = ["count/jobs.batch".into(), format!("{long}requests.storage"), format!("{long}x")];

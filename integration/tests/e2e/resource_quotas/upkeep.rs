@@ -91,9 +91,10 @@ fn a_rule_keeps_its_own_quota_and_says_why_it_cannot() {
     let refused = admin.request("PATCH", &first.path()).body("application/merge-patch+json", patch);
     let refused = refused.send();
     assert!(refused.text().contains("must end in"), "{refused}");
-    for tenant in [first, second] {
-        tenant.patch(json!({"rules": null}));
-    }
+    first.patch(json!({"rules": null}));
+    let orphan = format!("{}?propagationPolicy=Orphan", second.path());
+    admin.request("DELETE", &orphan).send().ok();
+    expect(admin, &second.path(), "/code", json!(404));
     for name in ["b-c", "b-d"] {
         wait_until("it is pruned", || {
             read(admin, &format!("{GLOBAL}/{stem}-{name}"), "/code") == 404

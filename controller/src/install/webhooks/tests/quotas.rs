@@ -108,7 +108,8 @@ fn a_webhook_never_leaves_a_write_to_one_with_another_selector() {
 #[test]
 fn the_areas_are_worked_out_again_only_when_a_quota_or_its_place_changes() {
     let old = with_quotas([Reach::Namespace("home".into())]);
-    let table: [(fn(&mut Snapshot), bool); 4] = [
+    type Edit = fn(&mut Snapshot);
+    let table: [(Edit, bool); 4] = [
         (|it| it.set_namespace("other", Some(namespace("other"))), false),
         (|it| it.set_namespace("home", Some(labelled("home", json!({TENANT: "elm"})))), false),
         (|it| it.set_namespace("home", Some(labelled("home", json!({})))), true),

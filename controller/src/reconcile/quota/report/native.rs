@@ -123,13 +123,7 @@ fn tell_tenant(report: &Report<'_>, outcome: Result<(), String>) -> Result<(), S
     let id = &report.quota.id;
     let word = Arc::new((report.quota.clone(), problems(report, &outcome)));
     if report.feed.latest().resource_quotas.outcomes.get(id) != Some(&word) {
-        let quotas = report.feed.latest().snapshot.quotas().clone();
-        report.feed.update_resource_quotas(|all| {
-            let gone =
-                Vec::from_iter(all.outcomes.keys().filter(|it| !quotas.contains_key(*it)).cloned());
-            gone.iter().for_each(|id| drop(all.outcomes.remove(id)));
-            all.outcomes.insert(id.clone(), word);
-        });
+        report.feed.update_resource_quotas(|all| drop(all.outcomes.insert(id.clone(), word)));
     }
     outcome
 }
