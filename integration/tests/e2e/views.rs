@@ -6,7 +6,7 @@ mod confinement;
 mod definitions;
 mod lists;
 mod metrics;
-mod paging;
+pub mod paging;
 mod paths;
 mod random_pages;
 mod rows;

@@ -2,7 +2,7 @@
 
 mod access;
 mod resuming;
-mod sharing;
+pub mod sharing;
 mod websocket;
 
 use serde_json::{Value, json};

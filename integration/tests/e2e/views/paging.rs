@@ -6,7 +6,7 @@ use super::*;
 use crate::tenancy::{NAMESPACES, TENANTS};
 
 /// The items of the page that `token` points to, and of all that follow it.
-fn pages(actor: &Actor, path: &str, limit: usize, mut token: String) -> Vec<String> {
+pub fn pages(actor: &Actor, path: &str, limit: usize, mut token: String) -> Vec<String> {
     let mut all = Vec::new();
     loop {
         let page = actor.get(&format!("{path}&limit={limit}&continue={token}")).json();
@@ -18,7 +18,7 @@ fn pages(actor: &Actor, path: &str, limit: usize, mut token: String) -> Vec<Stri
 }
 
 /// What the API server lists at `path`, cut to the keys that begin with `prefix`.
-fn direct(path: &str, prefix: &str) -> Vec<String> {
+pub fn direct(path: &str, prefix: &str) -> Vec<String> {
     let mut all = keys(&admin().get(path).json());
     all.retain(|key| key.starts_with(prefix));
     all
@@ -119,25 +119,5 @@ fn a_list_of_several_mebibytes_arrives_whole() {
     assert_eq!(sizes, [600_000; 6]);
     for namespace in [&home, &other] {
         admin().request("DELETE", &in_namespace(namespace, "configmaps")).send().ok();
-    }
-}
-
-#[test]
-fn a_view_wider_than_one_selector_is_whole() {
-    Tenant::new("wide").namespace("a");
-    // An owner with no roles, so that the namespaces cost no bindings.
-    let (name, credential) = shared::token_user();
-    let owners = json!([{"kind": "User", "name": name, "clusterRoles": []}]);
-    let ours = Tenant::new("wide");
-    ours.patch(json!({"owners": owners}));
-    let names: Vec<_> = (0..205).map(|number| format!("{}-{number:03}", ours.name)).collect();
-    for name in &names {
-        let metadata = json!({"name": name, "ownerReferences": [ours.owner_reference()]});
-        create(NAMESPACES, json!({"metadata": metadata}));
-    }
-    let owner = shared::gate().actor(&credential);
-    wait_until("all are listed", || keys(&owner.get(NAMESPACES).json()) == names);
-    for limit in [67, 200, 203] {
-        assert_eq!(pages(&owner, &format!("{NAMESPACES}?"), limit, String::new()), names);
     }
 }
