@@ -110,9 +110,12 @@ impl<'a> Balance<'a> {
         let is_crowded =
             reservations.len() >= MOST_RESERVATIONS || nearby.count() >= MOST_OF_A_NAMESPACE;
         let sums = self.sums.as_mut().filter(|_| is_counted).ok_or(Denial::Uncounted)?;
-        let lacking = |reserved| Shortfall::of(&quota.limits, &sums.used, reserved, amounts);
+        let lacking = |reserved: &_| Shortfall::of(&quota.limits, &sums.used, reserved, amounts);
+        // An object can be in the use and still reserved, so a refusal cites no more than it needs.
+        if let Some(certain) = lacking(&Amounts::default()).or_else(|| lacking(&sums.abandoned)) {
+            return Err(Denial::Exceeded(certain));
+        }
         match lacking(&sums.reserved) {
-            Some(all) if lacking(&sums.abandoned).is_some() => return Err(Denial::Exceeded(all)),
             Some(all) => return Err(Denial::Contended(all)),
             None if claim.dry_run => return Ok(()),
             None if is_crowded => return Err(Denial::Crowded),

@@ -68,6 +68,7 @@ fn a_claim_fits_beside_what_is_used_and_reserved_or_is_told_by_how_much_it_does_
     Balance::of(&mut status, at(0)).claim(&first).unwrap();
 
     let cpu = "exceeded quota on cpu: the limit is 2, 1900m in use";
+    let settled = "exceeded quota on cpu: the limit is 2, 1500m in use";
     let reserved = "of the use, 400m is reserved for writes not seen yet";
     let memory = "memory: the limit is 1Gi, 512Mi in use, 513Mi requested";
     let table = [
@@ -79,7 +80,7 @@ fn a_claim_fits_beside_what_is_used_and_reserved_or_is_told_by_how_much_it_does_
         (
             1,
             json!({"cpu": "1", "memory": "513Mi"}),
-            format!("{cpu}, 1 requested; {reserved}; and on {memory}"),
+            format!("{settled}, 1 requested; and on {memory}"),
         ),
     ];
     for (age, requested, expected) in table {

@@ -17,14 +17,12 @@ use super::{
 use crate::{shared, tenancy::NAMESPACES, webhook};
 
 const BURST: usize = 200;
-/// An object counts twice for a moment, so in a burst the use can be given as more than that.
-const FULL: &str = "the limit is 10, ";
+const FULL: &str = "the limit is 10, 10 in use, 1 requested";
 
 /// A quota, and its owner at each place that they write to.
 type Subject<'a> = (&'a Limited, Vec<Actor>);
 
 #[test]
-#[ignore = "takes minutes on a busy machine; run with --ignored"]
 fn through_two_proxies_exactly_the_limit_is_admitted_and_a_crash_admits_no_more() {
     let (control_plane, gate) = (shared::control_plane(), shared::gate());
     let all = each_kind(control_plane, gate);
@@ -36,7 +34,6 @@ fn through_two_proxies_exactly_the_limit_is_admitted_and_a_crash_admits_no_more(
 }
 
 #[test]
-#[ignore = "takes minutes on a busy machine; run with --ignored"]
 fn through_two_webhooks_exactly_the_limit_is_admitted_and_a_crash_admits_no_more() {
     let (control_plane, gate) = &*webhook::exclusive();
     let all = each_kind(control_plane, gate);
@@ -157,7 +154,7 @@ fn create(owner: &Actor, namespace: &str) -> Option<Reply> {
 #[track_caller]
 fn assert_states_the_limit(kind: Kind, reply: &Reply) {
     let text = message(reply);
-    let is_ours = text.contains(FULL) && text.contains(" in use, 1 requested");
+    let is_ours = text.contains(FULL);
     let is_native = kind.is_native() && text.contains("limited: ");
     assert!(reply.status == 403 && (is_ours || is_native), "{kind:?}: {reply}");
 }

@@ -33,18 +33,26 @@ impl<'a> Service<'a> {
     fn point_at(&self, url: &str, ca_pem: &str) {
         let confirmations = || self.first.log().matches("the webhook is in force").count();
         let before = confirmations();
+        let mut has_changed = false;
         for collection in [webhook::MUTATING, webhook::VALIDATING] {
-            let mut stored = items(self.admin, collection).remove(0);
-            for webhook in stored["webhooks"].as_array_mut().unwrap() {
-                let route = webhook["clientConfig"]["url"].as_str().unwrap().splitn(4, '/').last();
-                let url = format!("{url}/{}", route.unwrap());
-                webhook["clientConfig"] =
-                    json!({"url": url, "caBundle": BASE64_STANDARD.encode(ca_pem)});
-            }
-            let path = format!("{collection}/{}", stored["metadata"]["name"].as_str().unwrap());
-            self.admin.request("PUT", &path).json(&stored).send().ok();
+            // A replica whose probe has failed may be taking its address back meanwhile.
+            wait_until("the registration has the address", || {
+                let stored = items(self.admin, collection).remove(0);
+                let mut wanted = stored.clone();
+                for webhook in wanted["webhooks"].as_array_mut().unwrap() {
+                    let route =
+                        webhook["clientConfig"]["url"].as_str().unwrap().splitn(4, '/').last();
+                    let url = format!("{url}/{}", route.unwrap());
+                    webhook["clientConfig"] =
+                        json!({"url": url, "caBundle": BASE64_STANDARD.encode(ca_pem)});
+                }
+                let path = format!("{collection}/{}", stored["metadata"]["name"].as_str().unwrap());
+                self.admin.request("PUT", &path).json(&wanted).send().result()?;
+                has_changed |= wanted != stored;
+                anyhow::Ok(())
+            });
         }
-        wait_until("the new address is in force", || confirmations() > before);
+        wait_until("the new address is in force", || !has_changed || confirmations() > before);
     }
 }
 
