@@ -1,6 +1,6 @@
 //! Keeps the roles and the status of the CapsuleConfiguration, and the status of each TenantOwner.
 
-use std::{collections::BTreeSet, fmt::Debug};
+use std::{collections::BTreeSet, fmt::Debug, time::Duration};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::{Api, Client, Resource, ResourceExt, api::PostParams};
@@ -22,6 +22,7 @@ use crate::{
     status_code,
 };
 
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const GUARDED: &str = "PromotionGuarded";
 /// Keeps the message within what a condition holds.
 pub(super) const LONGEST_MESSAGE: usize = 2048;
@@ -48,6 +49,12 @@ pub async fn reconcile(client: &Client, snapshot: &Snapshot) -> kube::Result<()>
         .await?;
     }
     ensured.map(drop)
+}
+
+/// The time between two reconciles. The status lists every Tenant, so a rewrite for each new one
+/// would cost the square of their number.
+pub fn pause(snapshot: &Snapshot) -> Duration {
+    Duration::from_millis(2 * snapshot.tenants().len() as u64).min(LONGEST_PAUSE)
 }
 
 pub async fn reconcile_owner(client: &Client, snapshot: &Snapshot, name: &str) -> kube::Result<()> {

@@ -22,6 +22,7 @@ use futures::{StreamExt, stream::FuturesUnordered};
 use imbl::OrdMap;
 use kube::Client;
 use tenantgate_filters::index::{Change, Snapshot};
+use tokio::time::Instant;
 
 use self::{queue::Queue, rule_status::RuleStatuses};
 use crate::{
@@ -52,6 +53,7 @@ async fn work(client: Client, feed: Feed, workers: usize) {
     let mut failures = Failures::new();
     let rule_statuses = RuleStatuses::default();
     let mut resync = resync::Resync::starting_now();
+    let mut configuration_due = Instant::now();
     let mut running = FuturesUnordered::new();
     loop {
         while running.len() < workers
@@ -60,7 +62,12 @@ async fn work(client: Client, feed: Feed, workers: usize) {
         {
             if awaits_namespaces(&change, &state.snapshot, &queue) {
                 queue.finish(&change, true);
+            } else if change == Change::Configuration && Instant::now() < configuration_due {
+                queue.postpone(change, configuration_due);
             } else {
+                if change == Change::Configuration {
+                    configuration_due = Instant::now() + configuration::pause(&state.snapshot);
+                }
                 running.push(job(
                     client.clone(),
                     state.clone(),

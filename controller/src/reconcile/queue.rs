@@ -47,9 +47,17 @@ impl<K: Clone + Eq + Hash> Queue<K> {
         }
         let previous = self.retries.remove(key);
         if !succeeded {
-            let delay = previous.map_or(FIRST_RETRY, |retry| LAST_RETRY.min(retry.delay * 2));
+            let delay = previous
+                .map_or(FIRST_RETRY, |retry| (retry.delay * 2).clamp(FIRST_RETRY, LAST_RETRY));
             self.retries.insert(key.clone(), Retry { delay, due: Some(Instant::now() + delay) });
         }
+    }
+
+    /// Puts back a key that has been started, to come up again at `due`.
+    pub fn postpone(&mut self, key: K, due: Instant) {
+        self.running.remove(&key);
+        self.retries.entry(key).or_insert(Retry { delay: Duration::ZERO, due: None }).due =
+            Some(due);
     }
 
     pub fn is_busy(&self, key: &K) -> bool {
@@ -94,6 +102,17 @@ mod tests {
         assert_eq!((queue.start(), queue.start()), (Some("b"), None));
         queue.finish(&"a", true);
         assert_eq!((queue.start(), queue.start()), (Some("a"), None));
+    }
+
+    #[tokio::test]
+    async fn a_postponed_key_comes_back_unasked() {
+        let mut queue = Queue::default();
+        queue.extend(["a"]);
+        let key = queue.start().unwrap();
+        queue.postpone(key, Instant::now());
+        assert_eq!(queue.start(), None);
+        queue.release_retries().await;
+        assert_eq!(queue.start(), Some("a"));
     }
 
     #[tokio::test]

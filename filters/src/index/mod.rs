@@ -109,7 +109,7 @@ impl Snapshot {
     }
 
     /// In order of name.
-    pub fn tenants(&self) -> impl Iterator<Item = &Arc<TenantFacts>> {
+    pub fn tenants(&self) -> impl ExactSizeIterator<Item = &Arc<TenantFacts>> {
         self.tenants.values()
     }
 

@@ -17,7 +17,7 @@ use tenantgate_filters::{
     admit::{
         Coverage, Effort, Family, Hook, Hooks, Inspection, Phase, Tuning, namespace::Namespaces,
     },
-    index::Snapshot,
+    index::{Change, Snapshot},
     labels,
 };
 
@@ -102,6 +102,27 @@ impl Demand {
             inspections: all.map(|(scope, it)| (key(scope, it), it.family.hook())).collect(),
             areas,
             admission: snapshot.settings().spec.admission.clone(),
+        }
+    }
+
+    /// What [`Self::of`] gives for `new`. Most changes ask for nothing new, and cost no look at
+    /// every Tenant.
+    pub(super) fn revised(self, old: &Snapshot, new: &Snapshot) -> Self {
+        let changes = new.changes_since(old);
+        let areas = match Areas::may_differ(old, new, &changes) {
+            true => Arc::new(Areas::of(new)),
+            false => self.areas.clone(),
+        };
+        let leaves_it = |change: &Change| {
+            let Change::Tenant(name) = change else { return true };
+            match [old, new].map(|it| it.tenant(name).map(|it| &it.policy().inspections)) {
+                [None, Some(added)] => added.iter().all(|it| self.holds(Scope::Namespaced, it)),
+                [before, after] => before == after,
+            }
+        };
+        match std::ptr::eq(old.settings(), new.settings()) && changes.iter().all(leaves_it) {
+            true => Self { areas, ..self },
+            false => Self::of(new, areas),
         }
     }
 

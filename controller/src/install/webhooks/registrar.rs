@@ -44,8 +44,8 @@ pub struct Registrar {
     /// The authority of our certificate. With none, what is registered is left as it is.
     ca: watch::Receiver<Option<Vec<u8>>>,
     plurals: Plurals,
-    /// With the snapshot for which they hold.
-    areas: Option<(Arc<Areas>, Snapshot)>,
+    /// With the snapshot for which it holds.
+    demand: Option<(Demand, Snapshot)>,
     plan: Option<(Arc<Plan>, Plurals)>,
     /// Whether the API server has been seen to reach us. Until then only the probe is registered,
     /// so that a wrong address blocks nothing.
@@ -79,7 +79,7 @@ impl Registrar {
             address,
             ca,
             plurals,
-            areas: None,
+            demand: None,
             plan,
             reached,
             agreed,
@@ -216,16 +216,11 @@ impl Registrar {
     }
 
     fn demand(&mut self, snapshot: &Snapshot) -> Demand {
-        let areas = match self.areas.take() {
-            Some((areas, old))
-                if !Areas::may_differ(&old, snapshot, &snapshot.changes_since(&old)) =>
-            {
-                areas
-            }
-            _ => Arc::new(Areas::of(snapshot)),
+        let demand = match self.demand.take() {
+            Some((demand, old)) => demand.revised(&old, snapshot),
+            None => Demand::of(snapshot, Arc::new(Areas::of(snapshot))),
         };
-        self.areas = Some((areas.clone(), snapshot.clone()));
-        Demand::of(snapshot, areas)
+        self.demand.insert((demand, snapshot.clone())).0.clone()
     }
 
     /// `None` when both are as they should be already.
