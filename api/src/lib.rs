@@ -42,22 +42,25 @@ pub use selector::{Selector, SelectorError};
 pub use subject::*;
 pub use tenant::*;
 
+/// Makes the definition of each resource in this crate. Together they take megabytes.
+pub const CRDS: &[fn() -> CustomResourceDefinition] = &[
+    CapsuleConfiguration::crd,
+    CustomQuota::crd,
+    GlobalCustomQuota::crd,
+    GlobalProxySettings::crd,
+    GlobalResourceQuota::crd,
+    GlobalTenantResource::crd,
+    ProxySetting::crd,
+    QuantityLedger::crd,
+    ResourcePool::crd,
+    ResourcePoolClaim::crd,
+    RuleStatus::crd,
+    Tenant::crd,
+    TenantOwner::crd,
+    TenantResource::crd,
+];
+
 /// The definition of every resource in this crate.
 pub fn crds() -> Vec<CustomResourceDefinition> {
-    vec![
-        CapsuleConfiguration::crd(),
-        CustomQuota::crd(),
-        GlobalCustomQuota::crd(),
-        GlobalProxySettings::crd(),
-        GlobalResourceQuota::crd(),
-        GlobalTenantResource::crd(),
-        ProxySetting::crd(),
-        QuantityLedger::crd(),
-        ResourcePool::crd(),
-        ResourcePoolClaim::crd(),
-        RuleStatus::crd(),
-        Tenant::crd(),
-        TenantOwner::crd(),
-        TenantResource::crd(),
-    ]
+    CRDS.iter().map(|make| make()).collect()
 }

@@ -12,9 +12,10 @@ use k8s_openapi::{
 };
 use kube::{
     Api, Client, Resource, ResourceExt,
-    api::{Patch, PatchParams, PostParams},
+    api::{ApiResource, DynamicObject, Patch, PatchParams, PostParams},
 };
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 use tenantgate_api::{CapsuleConfiguration, CapsuleConfigurationSpec, Subject, SubjectKind};
 use tenantgate_filters::index::DEFAULT_USER_GROUP;
 use tenantgate_filters::user::User;
@@ -34,8 +35,19 @@ pub async fn prerequisites(
     own_namespace.metadata.name = Some(namespace.into());
     create_if_missing(client, &own_namespace).await?;
 
-    let installs = definitions().into_iter().map(|definition| install_crd(client, definition));
-    futures::future::try_join_all(installs).await?;
+    // One at a time and untyped, since the heap that start-up needs stays resident.
+    let resource = ApiResource::erase::<CustomResourceDefinition>(&());
+    let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
+    let mut pending = Vec::new();
+    for make in tenantgate_api::CRDS {
+        let wanted = json!(stamped(make()));
+        pending.extend(install_crd(&api, wanted).await?);
+    }
+    for name in pending {
+        while !is_established(&api.get(&name).await?) {
+            tokio::time::sleep(ESTABLISHED_POLL).await;
+        }
+    }
 
     let users = vec![Subject { kind: SubjectKind::Group, name: DEFAULT_USER_GROUP.into() }];
     let spec = CapsuleConfigurationSpec { users, ..CapsuleConfigurationSpec::default() };
@@ -57,47 +69,46 @@ pub(crate) async fn own_identity(client: &Client) -> kube::Result<User> {
 
 /// Our CRDs, as we install them.
 pub fn definitions() -> Vec<CustomResourceDefinition> {
-    let mut definitions = tenantgate_api::crds();
-    for definition in &mut definitions {
-        let mut hasher = fnv::FnvHasher::default();
-        hasher.write(&serde_json::to_vec(&definition.spec).unwrap_or_default());
-        definition.annotations_mut().insert(SCHEMA_HASH.into(), format!("{:x}", hasher.finish()));
-    }
-    definitions
+    tenantgate_api::crds().into_iter().map(stamped).collect()
 }
 
-/// A CRD that somebody else installed is left alone: ours might prune fields that theirs stores.
-async fn install_crd(client: &Client, wanted: CustomResourceDefinition) -> kube::Result<()> {
-    let (api, name) = (Api::<CustomResourceDefinition>::all(client.clone()), wanted.name_any());
-    let mut stored = match api.get_opt(&name).await? {
-        Some(stored) if !is_outdated(&stored, &wanted) => stored,
-        _ => {
+fn stamped(mut definition: CustomResourceDefinition) -> CustomResourceDefinition {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(&serde_json::to_vec(&definition.spec).unwrap_or_default());
+    definition.annotations_mut().insert(SCHEMA_HASH.into(), format!("{:x}", hasher.finish()));
+    definition
+}
+
+/// Gives its name if it is not established yet. A CRD that somebody else installed is left alone:
+/// ours might prune fields that theirs stores.
+async fn install_crd(api: &Api<DynamicObject>, wanted: Value) -> kube::Result<Option<String>> {
+    let name = wanted["metadata"]["name"].as_str().unwrap_or_default();
+    let is_current = |stored: &DynamicObject| {
+        let hash = stored.annotations().get(SCHEMA_HASH);
+        hash.is_none_or(|it| wanted["metadata"]["annotations"][SCHEMA_HASH] == **it)
+    };
+    let stored = match api.get_opt(name).await?.filter(is_current) {
+        Some(stored) => stored,
+        None => {
             tracing::info!(name, "installing a CustomResourceDefinition");
-            api.patch(&name, &apply_params(), &Patch::Apply(&wanted)).await?
+            api.patch(name, &apply_params(), &Patch::Apply(&wanted)).await?
         }
     };
-    if let Some(patch) = ledger_fields::additions(&stored, &wanted) {
+    if let Some(versions) = ledger_fields::completed(&stored.data["spec"], &wanted["spec"]) {
         tracing::info!(name, "adding fields to a CustomResourceDefinition");
+        let metadata = json!({"resourceVersion": stored.resource_version()});
+        let patch = Patch::Merge(json!({"metadata": metadata, "spec": {"versions": versions}}));
         // Without them the namespace quota still holds, and any other says what it lacks.
-        if let Err(error) = api.patch(&name, &PatchParams::default(), &Patch::Merge(patch)).await {
+        if let Err(error) = api.patch(name, &PatchParams::default(), &patch).await {
             tracing::warn!(name, "cannot add the fields: {}", describe(&error));
         }
     }
-    while !is_established(&stored) {
-        tokio::time::sleep(ESTABLISHED_POLL).await;
-        stored = api.get(&name).await?;
-    }
-    Ok(())
+    Ok((!is_established(&stored)).then(|| name.into()))
 }
 
-fn is_outdated(stored: &CustomResourceDefinition, wanted: &CustomResourceDefinition) -> bool {
-    let hash = stored.annotations().get(SCHEMA_HASH);
-    hash.is_some() && hash != wanted.annotations().get(SCHEMA_HASH)
-}
-
-fn is_established(definition: &CustomResourceDefinition) -> bool {
-    let mut conditions = definition.status.iter().flat_map(|status| &status.conditions).flatten();
-    conditions.any(|condition| condition.type_ == "Established" && condition.status == "True")
+fn is_established(definition: &DynamicObject) -> bool {
+    let mut conditions = definition.data["status"]["conditions"].as_array().into_iter().flatten();
+    conditions.any(|condition| condition["type"] == "Established" && condition["status"] == "True")
 }
 
 async fn create_if_missing<K>(client: &Client, object: &K) -> kube::Result<()>
