@@ -2,17 +2,18 @@
 //! One user's watches are not woken by another's changes.
 
 use std::{
+    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use moka::future::Cache;
 use tenantgate_controller::feed::{Feed, State};
 use tenantgate_filters::{
     user::User,
     view::{Standing, View},
 };
 use tokio::sync::{
+    Mutex,
     broadcast::{self, error::RecvError},
     watch,
 };
@@ -22,23 +23,32 @@ use crate::authn::digest;
 
 /// Longer than the ten minutes after which an informer renews its watch.
 const REMEMBERED_FOR: Duration = Duration::from_secs(15 * 60);
-/// Each costs a little at every change in the cluster.
-const REMEMBERED_USERS: u64 = 2048;
+/// Besides those who are watching. Each costs a little at every change in the cluster.
+const REMEMBERED_USERS: usize = 2048;
 
 pub struct Accesses {
     feed: Feed,
-    users: Cache<[u8; 32], Arc<Follower>>,
+    users: Users,
+    _task: AbortOnDropHandle<()>,
 }
 
 /// One watch's news of one user's access.
 pub struct Access {
     news: watch::Receiver<Instant>,
-    follower: Arc<Follower>,
+    changed: watch::Sender<Instant>,
 }
 
-struct Follower {
+type Users = Arc<Mutex<HashMap<[u8; 32], Followed>>>;
+
+struct Followed {
+    user: User,
     changed: watch::Sender<Instant>,
-    _task: AbortOnDropHandle<()>,
+    /// `None` after a state was missed.
+    known: Option<Grounds>,
+    /// The time of the state that they were first looked at in.
+    since: Instant,
+    /// When they were last known to watch.
+    asked: Instant,
 }
 
 /// All in the index that a lens is made of.
@@ -52,20 +62,37 @@ struct Grounds {
 
 impl Accesses {
     pub fn new(feed: Feed) -> Self {
-        let users = Cache::builder().max_capacity(REMEMBERED_USERS).time_to_idle(REMEMBERED_FOR);
-        Self { feed, users: users.build() }
+        let users = Users::default();
+        let task = AbortOnDropHandle::new(tokio::spawn(follow(users.clone(), feed.every_state())));
+        Self { feed, users, _task: task }
     }
 
     pub async fn of(&self, user: &User) -> Access {
-        let start = async {
-            let (states, first) = (self.feed.every_state(), self.feed.latest());
+        let mut users = self.users.lock().await;
+        // Under the lock, so that no later state is looked at without them.
+        let followed = users.entry(digest(&(&user.name, &user.groups))).or_insert_with(|| {
+            let first = self.feed.latest();
             // Of a user who is new here, we know only that nothing changed after this.
-            let changed = watch::Sender::new(first.changed());
-            let task = tokio::spawn(follow(user.clone(), first, states, changed.clone()));
-            Arc::new(Follower { changed, _task: AbortOnDropHandle::new(task) })
-        };
-        let follower = self.users.get_with(digest(&(&user.name, &user.groups)), start).await;
-        Access { news: follower.changed.subscribe(), follower }
+            let (since, known) = (first.changed(), Some(Grounds::of(user, &first)));
+            Followed {
+                user: user.clone(),
+                changed: watch::Sender::new(since),
+                known,
+                since,
+                asked: since,
+            }
+        });
+        followed.asked = Instant::now();
+        let access =
+            Access { news: followed.changed.subscribe(), changed: followed.changed.clone() };
+        let idle = users.iter().filter(|(_, it)| it.changed.is_closed());
+        if users.len() > REMEMBERED_USERS
+            && idle.clone().count() > REMEMBERED_USERS
+            && let Some(oldest) = idle.min_by_key(|(_, it)| it.asked).map(|(key, _)| *key)
+        {
+            users.remove(&oldest);
+        }
+        access
     }
 }
 
@@ -75,13 +102,26 @@ impl Access {
     }
 
     pub async fn next_change(&mut self) {
-        // The follower that this holds keeps a sender.
+        // This holds a sender itself.
         let _ = self.news.changed().await;
     }
 
     /// For a change that only a review revealed, such as one in an authorization webhook.
     pub fn report_change(&self) {
-        self.follower.changed.send_replace(Instant::now());
+        self.changed.send_replace(Instant::now());
+    }
+}
+
+impl Followed {
+    fn look_at(&mut self, state: &State) {
+        if state.changed() <= self.since {
+            return;
+        }
+        let grounds = Some(Grounds::of(&self.user, state));
+        if grounds != self.known {
+            self.changed.send_modify(|last| *last = state.changed().max(*last));
+            self.known = grounds;
+        }
     }
 }
 
@@ -99,25 +139,16 @@ impl Grounds {
 }
 
 /// Looks at every state: another replica may have served a grant that was at once taken back.
-async fn follow(
-    user: User,
-    first: Arc<State>,
-    mut states: broadcast::Receiver<Arc<State>>,
-    changed: watch::Sender<Instant>,
-) {
-    let (mut known, started) = (Some(Grounds::of(&user, &first)), first.changed());
-    drop(first);
+async fn follow(users: Users, mut states: broadcast::Receiver<Arc<State>>) {
     loop {
-        match states.recv().await {
-            Ok(state) if state.changed() <= started => {}
-            Ok(state) => {
-                let grounds = Some(Grounds::of(&user, &state));
-                if grounds != known {
-                    changed.send_modify(|last| *last = state.changed().max(*last));
-                    known = grounds;
-                }
-            }
-            Err(RecvError::Lagged(_)) => known = None,
+        let received = states.recv().await;
+        let mut users = users.lock().await;
+        let now = Instant::now();
+        users.values_mut().filter(|it| !it.changed.is_closed()).for_each(|it| it.asked = now);
+        users.retain(|_, it| now < it.asked + REMEMBERED_FOR);
+        match received {
+            Ok(state) => users.values_mut().for_each(|followed| followed.look_at(&state)),
+            Err(RecvError::Lagged(_)) => users.values_mut().for_each(|it| it.known = None),
             Err(RecvError::Closed) => return,
         }
     }
