@@ -14,14 +14,19 @@ pub struct AllowedPaths {
     pub forward: Forward,
 }
 
+impl AllowedPaths {
+    /// Reads only: listing a collection here must not switch off admission for it.
+    pub fn holds(&self, call: &Call) -> bool {
+        call.request.method() == Method::GET
+            && self.paths.iter().any(|path| path == call.request.uri().path())
+    }
+}
+
 impl Middleware for AllowedPaths {
     type In = Call;
     type Out = Call;
 
     async fn handle(&self, call: Call, next: impl Next<Call>) -> Outcome {
-        // Reads only: listing a collection here must not switch off admission for it.
-        let is_allowed = call.request.method() == Method::GET
-            && self.paths.iter().any(|path| path == call.request.uri().path());
-        if is_allowed { self.forward.clone().run(call) } else { next.run(call) }.await
+        if self.holds(&call) { self.forward.clone().run(call) } else { next.run(call) }.await
     }
 }

@@ -8,7 +8,7 @@ use http_body_util::{BodyExt, Full, LengthLimitError, Limited, StreamBody};
 use tokio_util::task::AbortOnDropHandle;
 use tower::BoxError;
 
-use crate::status::Refusal;
+use crate::{lanes, status::Refusal};
 
 pub type Body = http_body_util::combinators::BoxBody<Bytes, BoxError>;
 pub type Request = http::Request<Body>;
@@ -59,7 +59,7 @@ where
 {
     let (mut sender, receiver) = mpsc::channel(0);
     let work = produce(Chunks(sender.clone()));
-    let task = AbortOnDropHandle::new(tokio::spawn(async move {
+    let task = AbortOnDropHandle::new(lanes::aside(async move {
         if let Err(refusal) = work.await {
             // If nobody listens, there is nobody to tell.
             let _ = sender.send(Err(refusal)).await;

@@ -12,6 +12,7 @@ mod cli;
 mod confine;
 mod farewell;
 mod granted;
+mod lanes;
 mod limits;
 mod middleware;
 mod observe;

@@ -34,6 +34,12 @@ pub fn layer<M: Middleware>(middleware: M) -> MiddlewareLayer<M> {
     MiddlewareLayer(Arc::new(middleware))
 }
 
+/// For a step that passes most requests on untouched. Those that it does not `concern` go round
+/// it, and pay for no future of its.
+pub fn layer_for<M, T>(concern: fn(&M, &T) -> bool, middleware: M) -> OccasionalLayer<M, T> {
+    OccasionalLayer(Arc::new(middleware), concern)
+}
+
 /// For a step that a later one consults again.
 impl<M: Middleware> Middleware for Arc<M> {
     type In = M::In;
@@ -51,6 +57,10 @@ impl<M: Middleware> Middleware for Arc<M> {
 pub struct MiddlewareLayer<M>(Arc<M>);
 
 pub struct MiddlewareService<M, S>(Arc<(Arc<M>, S)>);
+
+pub struct OccasionalLayer<M, T>(Arc<M>, fn(&M, &T) -> bool);
+
+pub struct OccasionalService<M, T, S>(MiddlewareService<M, S>, fn(&M, &T) -> bool);
 
 /// Our services apply no backpressure, so none has to be polled for readiness first.
 impl<T, S> Next<T> for S
@@ -92,5 +102,38 @@ where
 impl<M, S> Clone for MiddlewareService<M, S> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
+    }
+}
+
+impl<M, T, S> Layer<S> for OccasionalLayer<M, T> {
+    type Service = OccasionalService<M, T, S>;
+
+    fn layer(&self, inner: S) -> Self::Service {
+        OccasionalService(MiddlewareLayer(self.0.clone()).layer(inner), self.1)
+    }
+}
+
+impl<M, T, S> Service<T> for OccasionalService<M, T, S>
+where
+    M: Middleware<In = T, Out = T>,
+    S: Next<T> + Clone + Sync + 'static,
+{
+    type Response = Response;
+    type Error = Refusal;
+    type Future = BoxFuture<'static, Outcome>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Refusal>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, input: T) -> Self::Future {
+        let (middleware, inner) = &*self.0.0;
+        if self.1(middleware, &input) { self.0.call(input) } else { inner.clone().run(input) }
+    }
+}
+
+impl<M, T, S> Clone for OccasionalService<M, T, S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), self.1)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tenantgate_filters::request::Verb;
 use tower::{ServiceBuilder, util::BoxCloneSyncService};
 
 use crate::{
@@ -9,19 +10,19 @@ use crate::{
     allowed_paths::AllowedPaths,
     authn::{Authenticate, CheckSource, Impersonate},
     body::Response,
-    call::Inbound,
+    call::{Call, Inbound},
     classify::Classify,
     confine::Confine,
     farewell::Farewell,
     granted::Granted,
-    limits::{RateLimit, Receive, WatchLimit},
-    middleware::layer,
+    limits::{RateLimit, Receive, WatchLimit, stays_open},
+    middleware::{layer, layer_for},
     observe::Observe,
     revocation::Revocation,
     self_review::SelfReviews,
     status::Refusal,
     upstream::Forward,
-    view::Views,
+    view::{Lookout, Views},
     watch::{Watches, WebSockets},
 };
 
@@ -53,30 +54,42 @@ pub fn build(layers: Layers) -> Stack {
         // First, so that it sees every refusal.
         .layer(layer(layers.observe))
         // Before authentication, which believes a forwarded certificate from any peer that it sees.
-        .layer(layer(layers.check_source))
+        .layer(layer_for(|it, _| !it.trusted.is_empty(), layers.check_source))
         // Before any layer reads a header, so that `Connection` cannot remove one that was judged.
         .layer(layer(layers.receive))
         .layer(layer(layers.authenticate))
         // Before impersonation, whose reviews are costly and whose names are the caller's choice.
-        .layer(layer(layers.rate_limit))
+        .layer(layer_for(|it, _| it.rates.is_some(), layers.rate_limit))
         // From here on, the caller is the user whom `--as` names.
         .layer(layer(layers.impersonate))
         .layer(layer(layers.classify))
-        .layer(layer(layers.watch_limit))
-        .layer(layer(layers.allowed_paths))
+        .layer(layer_for(|_, call: &Call| stays_open(&call.info), layers.watch_limit))
+        .layer(layer_for(AllowedPaths::holds, layers.allowed_paths))
         // Outside all that can end a watch, which then need not know of its framing.
-        .layer(layer(WebSockets))
-        .layer(layer(layers.farewell))
+        .layer(layer_for(is_watch, WebSockets))
+        .layer(layer_for(is_watch, layers.farewell))
         // Around the views, so that it ends filtered and forwarded watches alike.
-        .layer(layer(layers.revocation))
+        .layer(layer_for(is_watch, layers.revocation))
         // Before the views and admission, which may then trust a namespace in the path.
         .layer(layer(layers.confine))
-        .layer(layer(layers.self_reviews))
+        .layer(layer_for(may_write, layers.self_reviews))
         // Before admission, which would send these writes as the caller.
         .layer(layer(layers.granted))
-        .layer(layer(layers.views))
-        .layer(layer(layers.watches))
-        .layer(layer(layers.admission))
+        .layer(layer_for(is_cluster_wide, layers.views))
+        .layer(layer_for(is_watch, layers.watches))
+        .layer(layer_for(may_write, layers.admission))
         .service(layers.forward);
     BoxCloneSyncService::new(stack)
+}
+
+fn is_watch<M>(_: &M, call: &Call) -> bool {
+    call.info.verb == Verb::Watch
+}
+
+fn may_write<M>(_: &M, call: &Call) -> bool {
+    !matches!(call.info.verb, Verb::Get | Verb::List | Verb::Watch)
+}
+
+fn is_cluster_wide<M>(_: &M, call: &Call) -> bool {
+    call.info.resource.as_ref().is_some_and(Lookout::covers)
 }

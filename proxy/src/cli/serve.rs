@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     farewell::Farewell,
+    lanes::{Lanes, Runtimes},
     limits,
     observe::{Metrics, Spool},
     server::{
@@ -30,13 +31,13 @@ pub fn run(flags: Flags, matches: &ArgMatches) -> anyhow::Result<()> {
     ineffective::report(&flags, matches);
     flags.gates.report();
     limits::raise_open_files();
-    let metrics = Arc::new(Metrics::new()?);
+    let runtimes = Runtimes::start()?;
+    let metrics = Arc::new(Metrics::new(runtimes.lanes())?);
     let open = |path| Spool::open(path, metrics.lost_audit_lines());
     let audit = flags.audit_log_path.as_deref().map(open).transpose()?;
 
-    let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(serve(flags, metrics, audit.clone()));
-    runtime.shutdown_timeout(WIND_UP_LIMIT);
+    let outcome = runtimes.shared.block_on(serve(flags, metrics, audit.clone(), runtimes.lanes()));
+    runtimes.shut_down(WIND_UP_LIMIT);
     if let Some(audit) = audit {
         audit.flush(WIND_UP_LIMIT);
     }
@@ -47,6 +48,7 @@ async fn serve(
     flags: Flags,
     metrics: Arc<Metrics>,
     audit: Option<Arc<Spool>>,
+    lanes: Lanes,
 ) -> anyhow::Result<()> {
     flags.authn.check()?;
     let shutdown = flags.shutdown.on_signal()?;
@@ -103,7 +105,11 @@ async fn serve(
             OptionFuture::from(webhook.map(|port| {
                 server(port.stack, Some(port.tls)).run(port.listener, shutdown.clone())
             }));
-        tokio::join!(server(stack, tls.proxy).run(listener, shutdown.clone()), reviews, draining);
+        tokio::join!(
+            server(stack, tls.proxy).on(lanes).run(listener, shutdown.clone()),
+            reviews,
+            draining
+        );
     };
     tokio::select! {
         () = drained => {}

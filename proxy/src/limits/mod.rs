@@ -18,7 +18,7 @@ pub use self::{
     handshakes::{Handshakes, Place},
     head::{HeadLimits, Receive},
     rate::{RateLimit, Rates},
-    watches::WatchLimit,
+    watches::{WatchLimit, stays_open},
 };
 
 #[derive(Clone, Copy)]

@@ -77,7 +77,7 @@ impl Middleware for WatchLimit {
     }
 }
 
-fn stays_open(info: &RequestInfo) -> bool {
+pub fn stays_open(info: &RequestInfo) -> bool {
     let subresource = info.resource.as_ref().and_then(|resource| resource.subresource.as_deref());
     info.verb == Verb::Watch
         || matches!(subresource, Some("attach" | "exec" | "log" | "portforward" | "proxy"))

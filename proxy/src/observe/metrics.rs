@@ -9,7 +9,7 @@ use prometheus::{
 use tenantgate_controller::feed::Feed;
 use tenantgate_filters::request::RequestInfo;
 
-use crate::{limits::Limit, revocation::Cause};
+use crate::{lanes::Lanes, limits::Limit, revocation::Cause};
 
 pub struct Metrics {
     registry: Registry,
@@ -20,11 +20,12 @@ pub struct Metrics {
     revoked_watches: IntCounterVec,
     lost_audit_lines: IntCounter,
     tasks: IntGauge,
+    lanes: Lanes,
     feed: OnceLock<Feed>,
 }
 
 impl Metrics {
-    pub fn new() -> prometheus::Result<Self> {
+    pub fn new(lanes: Lanes) -> prometheus::Result<Self> {
         let requests = Opts::new("capsule_proxy_requests_total", "Requests answered.");
         let requests = IntCounterVec::new(requests, &["path", "status"])?;
         let response_time = HistogramOpts::new(
@@ -67,6 +68,7 @@ impl Metrics {
             revoked_watches,
             lost_audit_lines,
             tasks,
+            lanes,
             feed,
         })
     }
@@ -93,9 +95,7 @@ impl Metrics {
     }
 
     pub fn render(&self) -> prometheus::Result<String> {
-        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            self.tasks.set(runtime.metrics().num_alive_tasks().try_into().unwrap_or(i64::MAX));
-        }
+        self.tasks.set(self.lanes.live_tasks().try_into().unwrap_or(i64::MAX));
         let mut families = self.registry.gather();
         if let Some(feed) = self.feed.get() {
             let state = feed.latest();

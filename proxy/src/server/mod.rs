@@ -19,6 +19,7 @@ use tower::BoxError;
 
 use crate::{
     call::Connection,
+    lanes::Lanes,
     limits::{ConnectionLimits, Handshakes, Limit, Place},
     observe::Metrics,
     stack::Stack,
@@ -35,6 +36,8 @@ pub struct Server {
     metrics: Arc<Metrics>,
     handshakes: Handshakes,
     connections: TaskTracker,
+    /// With none, connections run on the shared threads.
+    lanes: Option<Lanes>,
 }
 
 /// The stages of shutting down. The default never begins.
@@ -64,7 +67,19 @@ impl Server {
         metrics: Arc<Metrics>,
     ) -> Self {
         let handshakes = Handshakes::new(limits.handshakes);
-        Self { stack, tls, limits, metrics, handshakes, connections: TaskTracker::new() }
+        Self {
+            stack,
+            tls,
+            limits,
+            metrics,
+            handshakes,
+            connections: TaskTracker::new(),
+            lanes: None,
+        }
+    }
+
+    pub fn on(self, lanes: Lanes) -> Self {
+        Self { lanes: Some(lanes), ..self }
     }
 
     /// Returns once shutdown has been asked for and the connections have drained.
@@ -74,13 +89,17 @@ impl Server {
         while let Some((stream, peer)) =
             shutdown.closing.run_until_cancelled(listen::accept(&listener)).await
         {
-            let (server, shutdown) = (server.clone(), shutdown.child());
+            let (own, shutdown) = (server.clone(), shutdown.child());
             let tls = server.tls.clone().map(|tls| (tls, server.handshakes.enter(peer)));
-            connections.spawn(async move {
-                if let Err(error) = server.connection(stream, peer, tls, shutdown).await {
+            let serving = connections.track_future(async move {
+                if let Err(error) = own.connection(stream, peer, tls, shutdown).await {
                     tracing::debug!(%peer, %error, "a connection failed");
                 }
             });
+            match &server.lanes {
+                Some(lanes) => lanes.spawn(serving),
+                None => drop(tokio::spawn(serving)),
+            }
         }
         drop(listener);
         connections.close();
@@ -96,6 +115,8 @@ impl Server {
         tls: Option<(TlsAcceptor, Place)>,
         shutdown: Shutdown,
     ) -> Result<(), BoxError> {
+        // Until now, the thread that accepted it would be the one to hear from it.
+        let stream = TcpStream::from_std(stream.into_std()?)?;
         stream.set_nodelay(true)?;
         SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE)?;
         let Some((tls, place)) = tls else {

@@ -6,7 +6,7 @@ use anyhow::{Context, bail, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hyper_rustls::{FixedServerNameResolver, HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::{
-    client::legacy::{Client, connect::HttpConnector},
+    client::legacy::{Client, ResponseFuture, connect::HttpConnector},
     rt::{TokioExecutor, TokioTimer},
 };
 use kube::{Config, client::ConfigExt, config::AuthInfo};
@@ -14,15 +14,30 @@ use rustls::{ClientConfig, sign::SingleCertAndKey};
 use secrecy::ExposeSecret;
 use tenantgate_certs::serving::KeyPair;
 
-use crate::body::Body;
+use crate::{
+    body::Body,
+    lanes::{self, MOST_LANES},
+};
 
-pub type Pool = Client<HttpsConnector<HttpConnector>, Body>;
+type Connections = Client<HttpsConnector<HttpConnector>, Body>;
+
+/// A connection is driven by the thread that opened it, so each lane has its own.
+pub struct Pool {
+    shared: Connections,
+    of_lanes: [Connections; MOST_LANES],
+}
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 const KEEPALIVE: Duration = Duration::from_secs(30);
 /// Below the API server's own limit, so that we never write to a connection that it is closing.
 const IDLE_LIMIT: Duration = Duration::from_secs(60);
 const IDLE_CONNECTIONS: usize = 256;
+
+impl Pool {
+    pub fn request(&self, request: http::Request<Body>) -> ResponseFuture {
+        lanes::current().map_or(&self.shared, |lane| &self.of_lanes[lane]).request(request)
+    }
+}
 
 /// The pool that presents no certificate, and the one that presents ours.
 pub fn pools(config: &Config) -> anyhow::Result<(Pool, Pool)> {
@@ -63,11 +78,12 @@ fn pool(config: &Config, tls: ClientConfig) -> anyhow::Result<Pool> {
         let name = name.try_into().context("the kubeconfig's tls-server-name is not a host")?;
         https = https.with_server_name_resolver(FixedServerNameResolver::new(name));
     }
-    Ok(Client::builder(TokioExecutor::new())
-        .pool_timer(TokioTimer::new())
-        .pool_idle_timeout(IDLE_LIMIT)
-        .pool_max_idle_per_host(IDLE_CONNECTIONS)
-        .build(https.enable_http1().wrap_connector(tcp)))
+    let https = https.enable_http1().wrap_connector(tcp);
+    let mut builder = Client::builder(TokioExecutor::new());
+    builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_LIMIT);
+    builder.pool_max_idle_per_host(IDLE_CONNECTIONS);
+    let of_lanes = std::array::from_fn(|_| builder.build(https.clone()));
+    Ok(Pool { shared: builder.build(https), of_lanes })
 }
 
 fn own_certificate(user: &AuthInfo) -> anyhow::Result<Option<KeyPair>> {

@@ -16,6 +16,7 @@ use crate::{
     status::{Outcome, Refusal},
     wire::{
         continue_token::ContinueToken,
+        gzip,
         item::without_object,
         page::{ListWriter, Page},
     },
@@ -26,11 +27,23 @@ const CHUNK_SIZE: usize = 1024 * 1024;
 /// A client that stops reading keeps the pages that were read ahead for no longer than this.
 const LONGEST_CHUNK: Duration = Duration::from_secs(30);
 
-pub async fn respond(reader: Reader, lens: Lens, recent: RecentLists) -> Outcome {
+pub async fn respond(
+    reader: Reader,
+    lens: Lens,
+    recent: RecentLists,
+    may_compress: bool,
+) -> Outcome {
     let mut chunks = body::produced(|output| produce(reader, lens, recent, output));
     let first =
         chunks.next().await.ok_or_else(|| Refusal::internal("the list was cut short"))??;
-    Ok(body::json_response(StatusCode::OK, body::streamed(stream::iter([Ok(first)]).chain(chunks))))
+    let mut response = body::json_response(StatusCode::OK, body::empty());
+    let is_long = first.len() >= gzip::WORTH_IT;
+    let chunks = stream::iter([Ok(first)]).chain(chunks);
+    *response.body_mut() = match may_compress && is_long {
+        true => gzip::compress(response.headers_mut(), chunks),
+        false => body::streamed(chunks),
+    };
+    Ok(response)
 }
 
 async fn produce(

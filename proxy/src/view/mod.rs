@@ -29,6 +29,7 @@ use crate::{
     middleware::{Middleware, Next},
     status::{Outcome, Refusal},
     upstream::Sender,
+    wire::gzip,
 };
 
 pub struct Views(pub Arc<Lookout>);
@@ -69,6 +70,7 @@ impl Views {
         let outlook = self.0.outlook(&call.caller, Verb::List, resource, &call.state).await?;
         let Some(outlook) = outlook else { return Ok(None) };
         let reader = Reader::new(self.0.upstream.clone(), call, resource, &outlook)?;
-        list::respond(reader, outlook.lens, self.0.recent.clone()).await.map(Some)
+        let may_compress = gzip::is_accepted(call.request.headers());
+        list::respond(reader, outlook.lens, self.0.recent.clone(), may_compress).await.map(Some)
     }
 }

@@ -16,7 +16,7 @@ use super::{
     history::History,
     tap::{Entry, Tap, Topic},
 };
-use crate::status::Refusal;
+use crate::{lanes, status::Refusal};
 
 /// Bookmarks come every minute. A watch that is silent for longer may be dead, and clients who
 /// rejoin it in turn would keep it for ever.
@@ -83,7 +83,7 @@ impl Hub {
         running(&all, topic).unwrap_or_else(|| {
             let history = History::new(revision, self.history_bytes.clone());
             let (sender, published) = watch::channel(Published { is_open: false, history });
-            let task = tokio::spawn(publish(Tap::new(topic.clone(), revision), sender));
+            let task = lanes::aside(publish(Tap::new(topic.clone(), revision), sender));
             let shared = Arc::new(Shared { published, _task: AbortOnDropHandle::new(task) });
             all.retain(|_, shared| shared.strong_count() > 0);
             all.insert(topic.key, Arc::downgrade(&shared));

@@ -5,6 +5,7 @@ pub mod boundary;
 pub mod continue_token;
 pub mod event;
 pub mod form;
+pub mod gzip;
 pub mod headers;
 pub mod impersonation;
 pub mod item;

@@ -219,3 +219,28 @@ fn a_read_that_offers_an_upgrade_is_answered_plainly() {
     assert_eq!(keys(&get(NAMESPACES)), [&*home]);
     assert_eq!(key(&get(&format!("{NAMESPACES}/{home}"))), home);
 }
+
+#[test]
+fn a_long_list_is_compressed_for_a_client_that_asks() {
+    let tenant = crate::tenancy::Tenant::builder("gzip").create();
+    let namespace = tenant.namespace("web");
+    for name in ["a", "b", "c"] {
+        let map = json!({"metadata": {"name": name}, "data": {"text": name.repeat(600_000)}});
+        let path = format!("{NAMESPACES}/{namespace}/configmaps");
+        tenant.owner.request("POST", &path).json(&map).send().ok();
+    }
+    let list = |query: &str, coding| {
+        let request = tenant.owner.request("GET", &format!("/api/v1/configmaps?{query}"));
+        request.header("Accept-Encoding", coding).send().ok()
+    };
+    let ours = "fieldSelector=metadata.name!%3Dkube-root-ca.crt";
+    let (plain, packed) = (list(ours, "identity"), list(ours, "gzip"));
+    let short = list("fieldSelector=metadata.name%3Dnone", "gzip");
+    let codings = [&plain, &packed, &short].map(|it| it.header("content-encoding"));
+    assert_eq!(codings, [None, Some("gzip"), None]);
+    let unpacked: serde_json::Value =
+        serde_json::from_reader(flate2::read::GzDecoder::new(&packed.body[..])).unwrap();
+    assert!(unpacked["items"] == plain.json()["items"] && packed.body.len() < 100_000);
+    let names = tenant.owner.kubectl("get configmaps -A -o name").lines();
+    assert_eq!(names[..3], ["configmap/a", "configmap/b", "configmap/c"]);
+}

@@ -28,6 +28,7 @@ use crate::{
     authn::Caller,
     authz::Authorizer,
     call::Call,
+    lanes,
     middleware::{Middleware, Next},
     status::{Outcome, Refusal},
     upstream::Upstream,
@@ -79,7 +80,7 @@ impl Middleware for Inline {
         }
         // A task of its own, so that a client who hangs up leaves no reservation half settled.
         let door = self.clone();
-        let saving = tokio::spawn(async move { door.save(write, call.request).await });
+        let saving = lanes::aside(async move { door.save(write, call.request).await });
         saving.await.map_err(Refusal::internal)?
     }
 }
