@@ -11,6 +11,8 @@ use anyhow::{Context, Result};
 pub struct ProcessStats {
     pub resident_bytes: u64,
     pub peak_resident_bytes: u64,
+    /// The part of what is resident that is code and constants, and that the kernel can drop.
+    pub file_bytes: u64,
     pub descriptors: usize,
     pub threads: usize,
     /// Covers threads that have ended too, but is rounded down to clock ticks.
@@ -63,6 +65,7 @@ impl ProcessStats {
         Ok(Self {
             resident_bytes: bytes("VmRSS:")?,
             peak_resident_bytes: bytes("VmHWM:")?,
+            file_bytes: bytes("RssFile:")?,
             descriptors: fs::read_dir(format!("/proc/{pid}/fd"))?.count(),
             threads,
             coarse_cpu: TICK * u32::try_from(ticks)?,

@@ -41,15 +41,18 @@ impl Scene {
         ProcessStats::read(self.gate.pid()).unwrap()
     }
 
-    /// The gate's resident memory, from which its peak is then counted anew.
+    /// The gate's resident memory, from which its peak is then counted anew. Code is left out: how
+    /// much of an unoptimised program has been paged in says nothing of a load.
     fn baseline(&self) -> u64 {
         std::fs::write(format!("/proc/{}/clear_refs", self.gate.pid()), "5").unwrap();
-        self.stats().resident_bytes
+        let stats = self.stats();
+        stats.resident_bytes - stats.file_bytes
     }
 
     #[track_caller]
     fn assert_bounded(&self, baseline: u64, load: &str) {
-        let growth = self.stats().peak_resident_bytes.saturating_sub(baseline);
+        let stats = self.stats();
+        let growth = stats.peak_resident_bytes.saturating_sub(stats.file_bytes + baseline);
         println!("{load}: {} kB", growth / 1000);
         assert!(growth < MOST_GROWTH, "{load} grew the gate by {} MB", growth / MEGABYTE);
     }

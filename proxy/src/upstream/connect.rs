@@ -32,6 +32,8 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 /// Below the API server's own limit, so that we never write to a connection that it is closing.
 const IDLE_LIMIT: Duration = Duration::from_secs(60);
 const IDLE_CONNECTIONS: usize = 256;
+/// One burst grows a connection's buffer to this for good. It also bounds an answer's head.
+const LARGEST_BUFFER: usize = 64 << 10;
 
 impl Pool {
     pub fn request(&self, request: http::Request<Body>) -> ResponseFuture {
@@ -81,7 +83,7 @@ fn pool(config: &Config, tls: ClientConfig) -> anyhow::Result<Pool> {
     let https = https.enable_http1().wrap_connector(tcp);
     let mut builder = Client::builder(TokioExecutor::new());
     builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_LIMIT);
-    builder.pool_max_idle_per_host(IDLE_CONNECTIONS);
+    builder.pool_max_idle_per_host(IDLE_CONNECTIONS).http1_max_buf_size(LARGEST_BUFFER);
     let of_lanes = std::array::from_fn(|_| builder.build(https.clone()));
     Ok(Pool { shared: builder.build(https), of_lanes })
 }

@@ -85,7 +85,12 @@ impl Lines {
         if self.searched + end > LONGEST_EVENT {
             return Err(EventError::TooLong);
         }
-        Ok(Some(self.pending.split_to(std::mem::take(&mut self.searched) + end + 1).freeze()))
+        let line = self.pending.split_to(std::mem::take(&mut self.searched) + end + 1);
+        // Most watches are quiet most of the time, and should keep no buffer meanwhile.
+        if self.pending.is_empty() {
+            self.pending = BytesMut::new();
+        }
+        Ok(Some(line.freeze()))
     }
 }
 

@@ -136,7 +136,8 @@ impl Limited {
 
     fn wait_for_room(&self) {
         let is_all = |amounts: &Value, amount: usize| {
-            amounts.as_object().is_some_and(|all| all.values().all(|it| *it == amount.to_string()))
+            let amount = amount.to_string();
+            amounts.as_object().is_some_and(|all| all.values().all(|it| *it == amount))
         };
         wait_until(&format!("nothing is used under {:?}", self.kind), || {
             let ledgers = self.ledgers();
