@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use clap::ArgMatches;
 use futures::future::OptionFuture;
+use tokio_util::sync::CancellationToken;
 
 use super::{
     cluster::load_config, essentials::Essentials, flags::Flags, ineffective, layers::Parts,
@@ -101,15 +102,15 @@ async fn serve(
             shutdown.announced.cancelled().await;
             readiness.enter(Phase::Draining);
         };
-        let reviews =
-            OptionFuture::from(webhook.map(|port| {
-                server(port.stack, Some(port.tls)).run(port.listener, shutdown.clone())
-            }));
-        tokio::join!(
-            server(stack, tls.proxy).on(lanes).run(listener, shutdown.clone()),
-            reviews,
-            draining
-        );
+        // The writes that the proxy is draining may yet be reviewed here.
+        let afterwards = Shutdown { closing: CancellationToken::new(), ..shutdown.clone() };
+        let requests = async {
+            server(stack, tls.proxy).on(lanes).run(listener, shutdown.clone()).await;
+            afterwards.closing.cancel();
+        };
+        let reviews = webhook
+            .map(|port| server(port.stack, Some(port.tls)).run(port.listener, afterwards.clone()));
+        tokio::join!(requests, OptionFuture::from(reviews), draining);
     };
     tokio::select! {
         () = drained => {}

@@ -29,6 +29,8 @@ use crate::{
 
 const ACCESS: &str = "selfsubjectaccessreviews";
 const RULES: &str = "selfsubjectrulesreviews";
+/// A rules review names only a namespace, and is parsed on the connection's lane.
+const LARGEST_QUESTION: usize = 16 * 1024;
 
 pub struct SelfReviews {
     pub discovery: Arc<Discovery>,
@@ -108,7 +110,7 @@ impl Asker {
 
 /// The answer to a rules review does not repeat its question. The API server refuses an empty one.
 async fn namespace_of_rules(request: &mut Request) -> Result<String, Refusal> {
-    let sent = body::read_write(std::mem::take(request.body_mut())).await?;
+    let sent = body::read_within(std::mem::take(request.body_mut()), LARGEST_QUESTION).await?;
     let content = WriteBody::parse(request.headers(), false, sent.clone())?;
     *request.body_mut() = body::full(sent);
     let namespace = content.object().and_then(|it| it["spec"]["namespace"].as_str());

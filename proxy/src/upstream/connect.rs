@@ -41,8 +41,15 @@ impl Pool {
     }
 }
 
-/// The pool that presents no certificate, and the one that presents ours.
-pub fn pools(config: &Config) -> anyhow::Result<(Pool, Pool)> {
+pub struct Pools {
+    /// Carries no certificate of ours, which would win over a caller's token.
+    pub bare: Pool,
+    pub own: Pool,
+    /// Keeps no connection, so that one that has died unnoticed cannot fail a probe.
+    pub fresh: Pool,
+}
+
+pub fn pools(config: &Config) -> anyhow::Result<Pools> {
     if let Some(host) = config.proxy_url.as_ref().and_then(http::Uri::host) {
         bail!(
             "the API server would be reached through the HTTP proxy {host}, which is not \
@@ -66,10 +73,14 @@ pub fn pools(config: &Config) -> anyhow::Result<(Pool, Pool)> {
         }
         None => config.rustls_client_config()?,
     };
-    Ok((pool(config, bare)?, pool(config, own)?))
+    Ok(Pools {
+        fresh: pool(config, bare.clone(), 0)?,
+        bare: pool(config, bare, IDLE_CONNECTIONS)?,
+        own: pool(config, own, IDLE_CONNECTIONS)?,
+    })
 }
 
-fn pool(config: &Config, tls: ClientConfig) -> anyhow::Result<Pool> {
+fn pool(config: &Config, tls: ClientConfig, most_idle: usize) -> anyhow::Result<Pool> {
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
     tcp.set_nodelay(true);
@@ -83,7 +94,7 @@ fn pool(config: &Config, tls: ClientConfig) -> anyhow::Result<Pool> {
     let https = https.enable_http1().wrap_connector(tcp);
     let mut builder = Client::builder(TokioExecutor::new());
     builder.pool_timer(TokioTimer::new()).pool_idle_timeout(IDLE_LIMIT);
-    builder.pool_max_idle_per_host(IDLE_CONNECTIONS).http1_max_buf_size(LARGEST_BUFFER);
+    builder.pool_max_idle_per_host(most_idle).http1_max_buf_size(LARGEST_BUFFER);
     let of_lanes = std::array::from_fn(|_| builder.build(https.clone()));
     Ok(Pool { shared: builder.build(https), of_lanes })
 }

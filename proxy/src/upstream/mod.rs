@@ -24,7 +24,7 @@ use tower::BoxError;
 
 pub use self::forward::{Forward, Forwarded};
 use self::{
-    connect::Pool,
+    connect::{Pool, Pools},
     credential::OwnToken,
     pulse::{Pulse, Silent},
 };
@@ -40,9 +40,7 @@ const USER_AGENT: &str = concat!("tenantgate/", env!("CARGO_PKG_VERSION"));
 
 pub struct Upstream {
     config: kube::Config,
-    /// Carries no certificate of ours, which would win over a caller's token.
-    bare: Pool,
-    own: Pool,
+    pools: Pools,
     own_token: OwnToken,
     pulse: Arc<Pulse>,
 }
@@ -57,12 +55,12 @@ pub enum Sender<'a> {
 
 impl Upstream {
     pub fn new(config: &kube::Config) -> anyhow::Result<Arc<Self>> {
-        let (bare, own) = connect::pools(config)?;
+        let pools = connect::pools(config)?;
         let own_token = OwnToken::new(config)?;
         Ok(Arc::new_cyclic(|upstream: &Weak<Self>| {
             let upstream = upstream.clone();
             let pulse = Pulse::start(pulse::BEAT, move || Self::probe(upstream.clone()));
-            Self { config: config.clone(), bare, own, own_token, pulse }
+            Self { config: config.clone(), pools, own_token, pulse }
         }))
     }
 
@@ -101,7 +99,7 @@ impl Upstream {
         let answer = match sender {
             Sender::Caller(caller) if let Some(token) = caller.token() => {
                 headers.insert(AUTHORIZATION, token.clone());
-                self.through(&self.bare, request).await
+                self.through(&self.pools.bare, request).await
             }
             Sender::Caller(caller) | Sender::NamespaceWriter(caller) => {
                 for (name, value) in caller.identity().impersonation_headers()? {
@@ -127,7 +125,7 @@ impl Upstream {
         if let Some(token) = self.own_token.header().await? {
             request.headers_mut().insert(AUTHORIZATION, token);
         }
-        self.through(&self.own, request).await
+        self.through(&self.pools.own, request).await
     }
 
     async fn through(&self, pool: &Pool, request: Request) -> Result<Response, BoxError> {
@@ -139,10 +137,7 @@ impl Upstream {
         let Some(upstream) = upstream.upgrade() else { return false };
         let mut request = Request::new(body::empty());
         *request.uri_mut() = Uri::from_static("/livez?exclude=etcd");
-        let Ok(answer) = upstream.exchange(&upstream.bare, request).await else { return false };
-        // Read, so that the connection can be used again.
-        let _ = body::read_answer(answer.into_body()).await;
-        true
+        upstream.exchange(&upstream.pools.fresh, request).await.is_ok()
     }
 
     async fn exchange(&self, pool: &Pool, mut request: Request) -> Result<Response, BoxError> {

@@ -24,7 +24,7 @@ use crate::{
 
 /// A list below this is sent whole, or fails with a `Status`. A longer one is streamed.
 const CHUNK_SIZE: usize = 1024 * 1024;
-/// A client that stops reading keeps the pages that were read ahead for no longer than this.
+/// A client that stops reading keeps a page and the requests sent ahead for no longer than this.
 const LONGEST_CHUNK: Duration = Duration::from_secs(30);
 
 pub async fn respond(
@@ -69,17 +69,20 @@ async fn produce(
         }
     };
 
-    let others: Vec<_> = segments
-        .iter()
-        .skip(1)
-        .map(|segment| reader.read_page(segment, &revision, None, room))
-        .collect();
-    let mut pages =
-        stream::iter([Ok(first)]).chain(stream::iter(others).buffered(SEGMENTS_IN_FLIGHT));
+    let others: Vec<_> =
+        segments.iter().skip(1).map(|segment| reader.ask(segment, &revision, None, room)).collect();
+    let (mut first, mut others) = (Some(first), stream::iter(others).buffered(SEGMENTS_IN_FLIGHT));
     let mut merge = Merge { reader: &reader, revision: &revision, room, writer, output };
     let (mut next, mut served) = (None, Some(lens.clone()));
     for segment in &segments {
-        match (pages.next().await.transpose()?.flatten(), &mut served) {
+        let page = match first.take() {
+            Some(page) => page,
+            None => match others.next().await {
+                Some(asked) => reader.first_page(segment, &revision, asked?).await?,
+                None => break,
+            },
+        };
+        match (page, &mut served) {
             (Some(page), _) if segment.as_caller => next = merge.append(segment, page).await?,
             (Some(page), _) => {
                 let from = start.as_ref().map_or("", |start| &start.from);

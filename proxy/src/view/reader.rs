@@ -21,6 +21,9 @@ use crate::{
     wire::{accept, headers::FORWARDED_FOR},
 };
 
+/// A selector is repeated for each namespace of a list, and kept for as long as a watch lasts.
+const LONGEST_SELECTOR: usize = 16 * 1024;
+
 pub struct Reader {
     pub upstream: Arc<Upstream>,
     pub caller: Caller,
@@ -46,6 +49,12 @@ impl Reader {
         outlook: &Outlook,
     ) -> Result<Self, Refusal> {
         let (sent, verb) = (call.request.headers(), call.info.verb);
+        for name in ["labelSelector", "fieldSelector"] {
+            if call.info.query.get(name).is_some_and(|it| it.len() > LONGEST_SELECTOR) {
+                let cause = format!("the {name} is over {LONGEST_SELECTOR} bytes");
+                return Err(Refusal::bad_request(cause));
+            }
+        }
         let accept = accept::in_json(sent)?;
         let for_list = if verb == Verb::Watch { accept::for_list(&accept) } else { accept.clone() };
         let mut headers = HeaderMap::from_iter([(ACCEPT, for_list)]);

@@ -6,14 +6,15 @@ use futures::{StreamExt, stream, stream::BoxStream};
 
 use super::{
     Lens, Reader,
-    segment::{SEGMENTS_IN_FLIGHT, Segment, UPSTREAM_PAGE},
+    segment::{Asked, SEGMENTS_IN_FLIGHT, Segment, UPSTREAM_PAGE},
 };
 use crate::{status::Refusal, wire::page::Page};
 
 /// Its pages also hold objects that the lens does not show.
 pub struct Scan {
     reader: Arc<Reader>,
-    first_pages: BoxStream<'static, (Segment, Result<Option<Page>, Refusal>)>,
+    revision: Arc<str>,
+    first_pages: BoxStream<'static, (Segment, Result<Asked, Refusal>)>,
     unfinished: Option<(Segment, String)>,
 }
 
@@ -35,7 +36,10 @@ impl Scan {
                 (segment, page)
             }
             None => match self.first_pages.next().await {
-                Some(first) => first,
+                Some((segment, asked)) => {
+                    let page = self.reader.first_page(&segment, &self.revision, asked?).await;
+                    (segment, page)
+                }
                 None => return Ok(None),
             },
         };
@@ -45,16 +49,16 @@ impl Scan {
     }
 
     fn of(reader: &Arc<Reader>, segments: Vec<Segment>, revision: Option<u64>) -> Self {
-        let shared = reader.clone();
-        let first_page = move |segment| {
-            let reader = shared.clone();
+        let revision: Arc<str> = revision.map(|it| it.to_string()).unwrap_or_default().into();
+        let shared = (reader.clone(), revision.clone());
+        let ask = move |segment| {
+            let (reader, revision) = shared.clone();
             async move {
-                let revision = revision.map(|it| it.to_string()).unwrap_or_default();
-                let page = reader.read_page(&segment, &revision, None, UPSTREAM_PAGE).await;
-                (segment, page)
+                let asked = reader.ask(&segment, &revision, None, UPSTREAM_PAGE).await;
+                (segment, asked)
             }
         };
-        let first_pages = stream::iter(segments).map(first_page).buffered(SEGMENTS_IN_FLIGHT);
-        Self { reader: reader.clone(), first_pages: first_pages.boxed(), unfinished: None }
+        let first_pages = stream::iter(segments).map(ask).buffered(SEGMENTS_IN_FLIGHT).boxed();
+        Self { reader: reader.clone(), revision, first_pages, unfinished: None }
     }
 }

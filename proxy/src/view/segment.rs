@@ -1,6 +1,6 @@
 //! Cuts what a lens shows into the upstream lists that hold it, and reads a page of one.
 
-use std::{pin::pin, sync::atomic::Ordering::Relaxed};
+use std::{ops::ControlFlow, pin::pin, sync::atomic::Ordering::Relaxed};
 
 use http::StatusCode;
 use tenantgate_api::names::NOBODY;
@@ -11,7 +11,7 @@ use tenantgate_filters::{
 
 use super::{Lens, Reader, read_request};
 use crate::{
-    body,
+    body::{self, Body},
     status::Refusal,
     upstream::Sender,
     wire::{continue_token::ContinueToken, page::Page},
@@ -35,6 +35,13 @@ pub struct Segment {
     pub as_caller: bool,
     path: String,
     query: Query,
+}
+
+/// A page whose answer has begun. The rest waits in the socket, so asking ahead costs no memory.
+pub struct Asked {
+    /// `None` when RBAC does not let the caller list there.
+    answer: Option<Body>,
+    size: usize,
 }
 
 impl Reader {
@@ -96,6 +103,21 @@ impl Reader {
         resume: Option<&str>,
         size: usize,
     ) -> Result<Option<Page>, Refusal> {
+        loop {
+            let asked = self.ask(segment, revision, resume, size).await?;
+            if let ControlFlow::Break(page) = self.receive(asked).await? {
+                return Ok(page);
+            }
+        }
+    }
+
+    pub(super) async fn ask(
+        &self,
+        segment: &Segment,
+        revision: &str,
+        resume: Option<&str>,
+        size: usize,
+    ) -> Result<Asked, Refusal> {
         let query = match (resume, revision) {
             (Some(token), _) => segment.query.clone().with("continue", token),
             (None, "") => segment.query.clone(),
@@ -107,28 +129,51 @@ impl Reader {
             false => Sender::Ourselves(self.permit),
         };
         let wanted = if segment.as_caller { size } else { UPSTREAM_PAGE };
-        loop {
-            let size = wanted.min(self.page_size.load(Relaxed));
-            let query = query.clone().with("limit", size.to_string());
-            let request = read_request(&segment.path, &query, &self.headers)?;
-            let response = self.upstream.send(sender, request).await?;
-            if response.status() != StatusCode::OK {
-                let refusal = Refusal::relayed(response).await;
-                let skipped = segment.as_caller && refusal.code() == StatusCode::FORBIDDEN;
-                return if skipped { Ok(None) } else { Err(refusal) };
+        let size = wanted.min(self.page_size.load(Relaxed));
+        let query = query.with("limit", size.to_string());
+        let request = read_request(&segment.path, &query, &self.headers)?;
+        let response = self.upstream.send(sender, request).await?;
+        if response.status() == StatusCode::OK {
+            return Ok(Asked { answer: Some(response.into_body()), size });
+        }
+        let refusal = Refusal::relayed(response).await;
+        let skipped = segment.as_caller && refusal.code() == StatusCode::FORBIDDEN;
+        if skipped { Ok(Asked { answer: None, size }) } else { Err(refusal) }
+    }
+
+    /// The API server gives up an answer that waits too long for its turn, so one that fails is
+    /// asked for again.
+    pub(super) async fn first_page(
+        &self,
+        segment: &Segment,
+        revision: &str,
+        asked: Asked,
+    ) -> Result<Option<Page>, Refusal> {
+        let size = asked.size;
+        match self.receive(asked).await {
+            Ok(ControlFlow::Break(page)) => Ok(page),
+            _ => self.read_page(segment, revision, None, size).await,
+        }
+    }
+
+    /// `Continue` when the page is too large, and is to be asked for again.
+    async fn receive(
+        &self,
+        Asked { answer, size }: Asked,
+    ) -> Result<ControlFlow<Option<Page>>, Refusal> {
+        let Some(answer) = answer else { return Ok(ControlFlow::Break(None)) };
+        let most_bytes = if size > 1 { PAGE_BYTES } else { UNDIVIDED_PAGE_BYTES };
+        let reading = pin!(body::read_within(answer, most_bytes));
+        match self.upstream.pulse().wait_for(reading).await.map_err(Refusal::timeout)? {
+            Ok(answer) => {
+                let page = Page::parse(&answer).map_err(|error| Refusal::bad_gateway(&error))?;
+                Ok(ControlFlow::Break(Some(page)))
             }
-            let most_bytes = if size > 1 { PAGE_BYTES } else { UNDIVIDED_PAGE_BYTES };
-            let reading = pin!(body::read_within(response.into_body(), most_bytes));
-            match self.upstream.pulse().wait_for(reading).await.map_err(Refusal::timeout)? {
-                Ok(answer) => {
-                    let page = Page::parse(&answer);
-                    return page.map(Some).map_err(|error| Refusal::bad_gateway(&error));
-                }
-                Err(error) if error.code() == StatusCode::PAYLOAD_TOO_LARGE && size > 1 => {
-                    self.page_size.fetch_min(size.div_ceil(8), Relaxed);
-                }
-                Err(error) => return Err(Refusal::bad_gateway(&error)),
+            Err(error) if error.code() == StatusCode::PAYLOAD_TOO_LARGE && size > 1 => {
+                self.page_size.fetch_min(size.div_ceil(8), Relaxed);
+                Ok(ControlFlow::Continue(()))
             }
+            Err(error) => Err(Refusal::bad_gateway(&error)),
         }
     }
 

@@ -49,6 +49,7 @@ struct Followed {
     since: Instant,
     /// When they were last known to watch.
     asked: Instant,
+    was_watching: bool,
 }
 
 /// All in the index that a lens is made of.
@@ -80,9 +81,10 @@ impl Accesses {
                 known,
                 since,
                 asked: since,
+                was_watching: true,
             }
         });
-        followed.asked = Instant::now();
+        (followed.asked, followed.was_watching) = (Instant::now(), true);
         let access =
             Access { news: followed.changed.subscribe(), changed: followed.changed.clone() };
         let idle = users.iter().filter(|(_, it)| it.changed.is_closed());
@@ -144,7 +146,9 @@ async fn follow(users: Users, mut states: broadcast::Receiver<Arc<State>>) {
         let received = states.recv().await;
         let mut users = users.lock().await;
         let now = Instant::now();
-        users.values_mut().filter(|it| !it.changed.is_closed()).for_each(|it| it.asked = now);
+        for followed in users.values_mut().filter(|it| it.was_watching) {
+            (followed.asked, followed.was_watching) = (now, !followed.changed.is_closed());
+        }
         users.retain(|_, it| now < it.asked + REMEMBERED_FOR);
         match received {
             Ok(state) => users.values_mut().for_each(|followed| followed.look_at(&state)),

@@ -66,6 +66,13 @@ fn huge_and_deep_input_is_refused_under_a_memory_cap() {
         }
     }
 
+    // Valid, and short enough for a URL.
+    for verb in ["limit=1", "watch=1"] {
+        let path = format!("{CONFIG_MAPS}?{verb}&labelSelector={}", selector(6000));
+        let reply = scene.ours.owner.get(&path).expect_status(400);
+        assert!(reply.text().contains("labelSelector is over 16384 bytes"), "{reply}");
+    }
+
     scene.assert_bounded(baseline, "oversized input");
     scene.gate.ensure_running().unwrap();
     assert_served(&scene.ours.owner, &scene.home);

@@ -64,27 +64,34 @@ fn requests_in_flight_are_answered_and_watches_end_between_events() {
 
 #[test]
 fn a_rolling_restart_behind_a_balancer_fails_no_request() {
-    const FLAGS: &str = "--shutdown-delay=2s --drain-timeout=1h";
+    const FLAGS: &str = "--shutdown-delay=1h --drain-timeout=1h";
     let Scene { gate, ours, home } = Scene::new("rolling", FLAGS);
     let replica = || shared::gate_builder().flags(FLAGS).start(shared::control_plane()).unwrap();
     let (mut replicas, balancer) = ([gate, replica()], TcpBalancer::start());
     wait_until("both are in use", || balancer.probe(&replicas) == 2);
     let mut endpoint = replicas[0].endpoint().clone();
     endpoint.address = balancer.address;
-    let answered = Arc::new(AtomicUsize::new(0));
-    let clients = [true, true, false].map(|keeps_alive| {
-        let owner = endpoint.actor(ours.owner.credential());
-        keep_asking(owner, home.clone(), keeps_alive, Arc::downgrade(&answered))
-    });
+    let (answered, clients): (Vec<_>, Vec<_>) = ([true, true, false].into_iter())
+        .map(|keeps_alive| {
+            let (owner, count) = (endpoint.actor(ours.owner.credential()), Arc::default());
+            let client = keep_asking(owner, home.clone(), keeps_alive, Arc::downgrade(&count));
+            (count, client)
+        })
+        .unzip();
     let more_are_answered = || {
-        let goal = answered.load(Relaxed) + 10;
-        wait_until("requests are answered", || answered.load(Relaxed) > goal);
+        for count in &answered {
+            let goal = count.load(Relaxed) + 2;
+            wait_until("each client is answered", || count.load(Relaxed) > goal);
+        }
     };
 
     for index in 0..replicas.len() {
         more_are_answered();
         replicas[index].terminate().unwrap();
         wait_until("the balancer notices", || balancer.probe(&replicas) == 1);
+        more_are_answered();
+        // The second signal stands for the end of the delay.
+        replicas[index].terminate().unwrap();
         assert_eq!(replicas[index].wait_exit().unwrap().code(), Some(0));
         replicas[index] = replica();
         wait_until("both are in use", || balancer.probe(&replicas) == 2);

@@ -50,6 +50,28 @@ fn eight_stalled_readers_delay_no_other_and_lose_nothing_unknowingly() {
 }
 
 #[test]
+fn a_list_of_fifty_megabytes_streams_in_bounded_memory() {
+    let mut scene = Scene::new("bulk", "");
+    assert_served(&scene.ours.owner, &scene.home);
+    let homes: Vec<_> = (0..9).map(|number| scene.ours.namespace(&format!("n{number}"))).collect();
+    let mut names = Vec::new();
+    for home in &homes {
+        scene.home.clone_from(home);
+        for number in 0..6 {
+            scene.store(&format!("c{number}"), &"x".repeat(930_000));
+            names.push(format!("{home}/c{number}"));
+        }
+    }
+    let baseline = scene.baseline();
+    let list = format!("{CONFIG_MAPS}?labelSelector=made={}", scene.ours.name);
+    assert_eq!(keys(&scene.ours.owner.get(&list).json()), names);
+    scene.assert_bounded(baseline, "a list of 50 MB");
+    for home in &homes {
+        admin().request("DELETE", &in_namespace(home, "configmaps")).send().ok();
+    }
+}
+
+#[test]
 fn three_hundred_half_sent_requests_delay_no_other() {
     let scene = Scene::new("halves", "--read-header-timeout=10m");
     assert_served(&scene.ours.owner, &scene.home);

@@ -1,7 +1,9 @@
 //! With every replica down, the webhook blocks tenants and nothing else.
 
+use std::{io::Write, net::TcpStream};
+
 use serde_json::json;
-use tenantgate_integration::{ControlPlane, wait_until};
+use tenantgate_integration::{Actor, ControlPlane, Gate, wait_until};
 
 use super::{
     ALLOWED, CONFIGURATION, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, merge, message,
@@ -12,7 +14,8 @@ use crate::{shared, tenancy::NAMESPACES};
 #[test]
 fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     let mut control_plane = ControlPlane::start().unwrap();
-    let gate = shared::gate_builder().webhook().start(&control_plane).unwrap();
+    let builder = shared::gate_builder().webhook().flags("--drain-timeout=1h");
+    let gate = builder.start(&control_plane).unwrap();
     shared::wait_for_webhook(&control_plane);
     let (tenant, home) = restricted("down", &control_plane, &gate);
     let pods = format!("{NAMESPACES}/{home}/pods");
@@ -26,7 +29,7 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
         )
         .ok();
 
-    drop(gate);
+    stop_during_a_create(gate, &tenant.owner, &pods);
     control_plane.restart_api_server().unwrap();
     let direct = control_plane.actor(tenant.owner.credential());
     for reply in [try_pod(&direct, &home, &pod("web", ALLOWED)), create_namespace(&direct, "more")]
@@ -68,4 +71,20 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     wait_until("the right to create is gone", || {
         message(&create_namespace(&direct, &home)).contains("cannot create")
     });
+}
+
+/// Over HTTP/2, as kubectl speaks it. The create is reviewed after the proxy's port has closed.
+fn stop_during_a_create(mut gate: Gate, owner: &Actor, pods: &str) {
+    let mut watch = owner.kubectl_lines(format!("get --raw {pods}?watch=1"));
+    watch.wait_for("running");
+    let (mut answer, mut body) = owner.kubectl_session(format!("create --raw {pods} -f -"));
+    // More than kubectl can hold, so the gate has the request when this returns.
+    body.write_all(&vec![b' '; 2_000_000]).unwrap();
+    gate.terminate().unwrap();
+    wait_until("the port closes", || TcpStream::connect(gate.endpoint().address).is_err());
+    body.write_all(pod("last", ALLOWED).to_string().as_bytes()).unwrap();
+    drop(body);
+    answer.wait_for("creationTimestamp");
+    assert!(watch.wait_for_end().iter().all(|line| line.starts_with('{')), "it ended in an error");
+    assert_eq!(gate.wait_exit().unwrap().code(), Some(0));
 }

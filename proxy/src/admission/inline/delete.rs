@@ -6,22 +6,16 @@ use serde_json::Value;
 use tenantgate_controller::objects;
 use tenantgate_filters::{admit::Operation, request::Verb};
 
-use super::{Inline, Intercepted, request::add_warnings};
-use crate::{
-    body,
-    call::Call,
-    middleware::Next,
-    status::{Outcome, Refusal},
-    wire::object::WriteBody,
-};
+use super::{Inline, Intercepted};
+use crate::{body, call::Call, status::Refusal, wire::object::WriteBody};
 
 impl Inline {
-    pub(super) async fn delete(
+    /// The call, if it may go on, and the warnings for its answer.
+    pub(super) async fn judge_delete(
         &self,
         write: Intercepted,
         mut call: Call,
-        next: impl Next<Call>,
-    ) -> Outcome {
+    ) -> Result<(Call, Vec<String>), Refusal> {
         // Before anything is read for them: a list of a whole kind is not cheap.
         if write.info.verb == Verb::DeleteCollection {
             self.require_right(&write).await?;
@@ -31,7 +25,7 @@ impl Inline {
             write.inspections.iter().any(|(_, it)| it.coverage.selects([Some(old), None]))
         });
         if doomed.is_empty() {
-            return next.run(call).await;
+            return Ok((call, Vec::new()));
         }
         self.require_right(&write).await?;
         let options =
@@ -51,9 +45,7 @@ impl Inline {
             let findings = self.judge.validate(&mut case, None).await?;
             warnings.extend(self.judge.conclude(&case, None, findings).await?.warnings);
         }
-        let mut response = next.run(call).await?;
-        add_warnings(&mut response, &warnings);
-        Ok(response)
+        Ok((call, warnings))
     }
 
     async fn doomed(&self, write: &Intercepted) -> Result<Vec<Value>, Refusal> {

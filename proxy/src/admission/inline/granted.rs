@@ -19,7 +19,7 @@ impl Inline {
     pub async fn save_granted(&self, call: Call, view: View) -> Outcome {
         let write = self.intercept(&call, &[Operation::Update], Some(view)).await?;
         let write = write.ok_or_else(|| Refusal::internal("a granted write names no object"))?;
-        self.save(write, call.request).await
+        self.save_aside(write, call.request).await
     }
 }
 

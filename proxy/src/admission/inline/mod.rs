@@ -27,6 +27,7 @@ use super::judge::{Case, Door, Judge};
 use crate::{
     authn::Caller,
     authz::Authorizer,
+    body::Request,
     call::Call,
     lanes,
     middleware::{Middleware, Next},
@@ -75,17 +76,26 @@ impl Middleware for Inline {
         let Some(write) = Box::pin(self.intercept(&call, operations, None)).await? else {
             return next.run(call).await;
         };
-        if operations == [Operation::Delete] {
-            return Box::pin(self.delete(write, call, next)).await;
+        if operations != [Operation::Delete] {
+            return self.save_aside(write, call.request).await;
         }
-        // A task of its own, so that a client who hangs up leaves no reservation half settled.
         let door = self.clone();
-        let saving = lanes::aside(async move { door.save(write, call.request).await });
-        saving.await.map_err(Refusal::internal)?
+        let judging = lanes::aside(async move { door.judge_delete(write, call).await });
+        let (call, warnings) = judging.await.map_err(Refusal::internal)??;
+        let mut response = next.run(call).await?;
+        request::add_warnings(&mut response, &warnings);
+        Ok(response)
     }
 }
 
 impl Inline {
+    /// A task of its own, so that a client who hangs up leaves no reservation half settled.
+    async fn save_aside(&self, write: Intercepted, request: Request) -> Outcome {
+        let door = self.clone();
+        let saving = lanes::aside(async move { door.save(write, request).await });
+        saving.await.map_err(Refusal::internal)?
+    }
+
     async fn intercept(
         &self,
         call: &Call,
