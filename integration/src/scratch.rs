@@ -58,7 +58,7 @@ impl Scratch {
 
     /// A command that sees nothing of the user's kubeconfig, caches or proxy settings.
     pub fn command(&self, program: &Path) -> Command {
-        let inherited = ["PATH", "RUST_LOG", "RUST_BACKTRACE", "LLVM_PROFILE_FILE"];
+        let inherited = ["PATH", "RUST_LOG", "RUST_BACKTRACE", "LLVM_PROFILE_FILE", "GOGC"];
         let mut command = Command::new(program);
         command
             .env_clear()

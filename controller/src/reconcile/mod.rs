@@ -32,6 +32,9 @@ use crate::{
 };
 
 const JOB_LIMIT: Duration = Duration::from_secs(30);
+/// What follows a create comes within moments: a Tenant's namespaces, or the bindings that the
+/// serving replica gives a namespace's creator. A job that began at once would do its work twice.
+const SETTLING_TIME: Duration = Duration::from_millis(20);
 
 /// Why each failing namespace fails, by its name.
 type Failures = OrdMap<String, String>;
@@ -80,6 +83,9 @@ async fn work(client: Client, feed: Feed, workers: usize) {
         tokio::select! {
             next = feed.next_after(&state) => {
                 let changes = next.snapshot.changes_since(&state.snapshot);
+                for change in changes.iter().filter(|it| is_unknown(it, &state.snapshot)) {
+                    queue.hold(change.clone(), Instant::now() + SETTLING_TIME);
+                }
                 queue.extend(rule_status::revisits(&state, &next, &changes));
                 queue.extend(changes);
                 queue.extend(furnish::status::revisits(&state, &next));
@@ -113,6 +119,14 @@ async fn work(client: Client, feed: Feed, workers: usize) {
             everything = resync.due(&state.snapshot) => queue.extend(everything),
             () = queue.release_retries() => {}
         }
+    }
+}
+
+fn is_unknown(change: &Change, snapshot: &Snapshot) -> bool {
+    match change {
+        Change::Namespace(name) => snapshot.namespace(name).is_none(),
+        Change::Tenant(name) => snapshot.tenant(name).is_none(),
+        _ => false,
     }
 }
 

@@ -13,7 +13,9 @@ const LAST_RETRY: Duration = Duration::from_secs(10);
 
 pub struct Queue<K> {
     order: VecDeque<K>,
-    /// Keys in `order`, and running ones that were asked for again.
+    /// Keys that join `order` later, the soonest first.
+    held: VecDeque<(Instant, K)>,
+    /// Keys in `order` and `held`, and running ones that were asked for again.
     wanted: HashSet<K>,
     running: HashSet<K>,
     retries: HashMap<K, Retry>,
@@ -53,24 +55,33 @@ impl<K: Clone + Eq + Hash> Queue<K> {
         }
     }
 
+    /// Asks for a key that is not to start before `due`, however often it is asked for meanwhile.
+    pub fn hold(&mut self, key: K, due: Instant) {
+        if self.wanted.insert(key.clone()) && !self.running.contains(&key) {
+            self.held.insert(self.held.partition_point(|(other, _)| *other <= due), (due, key));
+        }
+    }
+
     /// Puts back a key that has been started, to come up again at `due`.
     pub fn postpone(&mut self, key: K, due: Instant) {
         self.running.remove(&key);
-        self.retries.entry(key).or_insert(Retry { delay: Duration::ZERO, due: None }).due =
-            Some(due);
+        self.hold(key, due);
     }
 
     pub fn is_busy(&self, key: &K) -> bool {
         self.wanted.contains(key) || self.running.contains(key)
     }
 
-    /// Waits for the next retry to fall due, and queues all that have.
+    /// Waits for the next retry or held key to fall due, and queues all that have.
     pub async fn release_retries(&mut self) {
-        match self.retries.values().filter_map(|retry| retry.due).min() {
+        let retries = self.retries.values().filter_map(|retry| retry.due);
+        match retries.chain(self.held.front().map(|(due, _)| *due)).min() {
             Some(due) => tokio::time::sleep_until(due).await,
             None => std::future::pending().await,
         }
         let now = Instant::now();
+        let released = self.held.partition_point(|(due, _)| *due <= now);
+        self.order.extend(self.held.drain(..released).map(|(_, key)| key));
         let due: Vec<_> = (self.retries.iter_mut())
             .filter_map(|(key, retry)| retry.due.take_if(|due| *due <= now).map(|_| key.clone()))
             .collect();
@@ -82,6 +93,7 @@ impl<K> Default for Queue<K> {
     fn default() -> Self {
         Self {
             order: VecDeque::new(),
+            held: VecDeque::new(),
             wanted: HashSet::new(),
             running: HashSet::new(),
             retries: HashMap::new(),
@@ -113,6 +125,17 @@ mod tests {
         assert_eq!(queue.start(), None);
         queue.release_retries().await;
         assert_eq!(queue.start(), Some("a"));
+    }
+
+    #[tokio::test]
+    async fn a_held_key_is_busy_and_waits_however_often_it_is_asked_for() {
+        let mut queue = Queue::default();
+        queue.hold("late", Instant::now() + Duration::from_secs(3600));
+        queue.hold("soon", Instant::now());
+        queue.extend(["late", "soon"]);
+        assert!(queue.is_busy(&"late") && queue.start().is_none());
+        queue.release_retries().await;
+        assert_eq!((queue.start(), queue.start()), (Some("soon"), None));
     }
 
     #[tokio::test]
