@@ -2,7 +2,10 @@
 //!
 //! kube's watcher does not tell when a quiet watch has been set up again, and readiness needs that.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use serde_json::value::RawValue;
 
@@ -13,11 +16,11 @@ use super::{
 use crate::{
     changes::{Change, Changes, Identity, What},
     describe,
-    raw::{self, within},
+    raw::{Pages, within},
     status_code,
 };
 
-const LIST_LIMIT: Duration = Duration::from_secs(120);
+const PAGE_LIMIT: Duration = Duration::from_secs(120);
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const LAST_RETRY: Duration = Duration::from_secs(2);
 /// How often we ask whether an API that is absent has come.
@@ -76,36 +79,43 @@ impl Follower {
     }
 
     /// The version to watch from, or `None` for an API that may be absent, and is.
+    /// Each page is taken in as it comes: the source is not in step, so nothing acts on a part.
     async fn relist(&mut self) -> kube::Result<Option<String>> {
         let Source { path, query, form, apply, may_be_absent, .. } = &self.source;
-        let listing =
-            match within(LIST_LIMIT, raw::list(&self.feed.client, path, query, *form)).await {
-                Err(error) if *may_be_absent && status_code(&error) == Some(404) => None,
-                listing => Some(listing?),
-            };
-        if listing.is_none() {
-            tracing::debug!(source = self.source.name, "the API is absent");
-            if self.known.is_empty() {
-                return Ok(None);
-            }
-        }
-        let mut state = Vec::new();
-        for item in listing.iter().flat_map(|it| &it.items) {
-            state.push((keyed(Identity::of(item)?), item));
-        }
-        let listed = state.iter().map(|(identity, _)| identity.clone()).collect();
-        let before = std::mem::replace(&mut self.known, listed);
-        self.feed.publish(|published| {
-            for ((key, version), item) in &state {
-                if before.get(key) != Some(version) {
-                    apply(published, key, Some(item));
+        let mut pages = Pages::new(path, query, *form);
+        let (mut unlisted, mut version): (HashSet<_>, _) =
+            (self.known.keys().cloned().collect(), None);
+        loop {
+            let page = match within(PAGE_LIMIT, pages.next(&self.feed.client)).await {
+                Err(error) if *may_be_absent && status_code(&error) == Some(404) => {
+                    tracing::debug!(source = self.source.name, "the API is absent");
+                    (unlisted, version) = (self.known.keys().cloned().collect(), None);
+                    None
                 }
+                page => page?,
+            };
+            let Some(page) = page else { break };
+            let mut news = Vec::new();
+            for item in &page.items {
+                let (key, version) = keyed(Identity::of(item)?);
+                unlisted.remove(&key);
+                news.extend(
+                    (self.known.get(&key) != Some(&version)).then_some((key, version, item)),
+                );
             }
-            for key in before.keys().filter(|key| !self.known.contains_key(key)) {
-                apply(published, key, None);
-            }
-        });
-        Ok(listing.map(|it| it.version))
+            self.feed.publish(|state| {
+                for (key, version, item) in news {
+                    apply(state, &key, Some(item));
+                    self.known.insert(key, version);
+                }
+            });
+            version = Some(page.version);
+        }
+        if !unlisted.is_empty() {
+            self.known.retain(|key, _| !unlisted.contains(key));
+            self.feed.publish(|state| unlisted.iter().for_each(|key| apply(state, key, None)));
+        }
+        Ok(version)
     }
 
     fn receive(&mut self, Change { what, identity, object }: Change) {

@@ -68,8 +68,7 @@ pub(super) async fn reconcile(
         .map(|all| bindings::merge(all.concat()))
         .unwrap_or_default();
     let api = Api::namespaced(client.clone(), name);
-    let mut stored: Vec<_> =
-        snapshot.bindings_in(name).filter_map(|it| it.managed.as_deref()).collect();
+    let mut stored: Vec<_> = snapshot.bindings_in(name).filter_map(|it| it.managed()).collect();
     // We cannot tell what an unreadable or unknown Tenant wants, so only a former Tenant's bindings
     // go. If it is gone, the garbage collector takes its own.
     if let (None, Some(unknown)) = (tenant, &namespace.tenant) {

@@ -1,4 +1,4 @@
-//! Keeps a Tenant's status and its name label.
+//! Keeps a Tenant's status.
 
 use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::{Condition, Time},
@@ -6,26 +6,24 @@ use k8s_openapi::{
 };
 use kube::{
     Api, Client, ResourceExt,
-    api::{ApiResource, DynamicObject, Patch, PatchParams, PostParams},
+    api::{ApiResource, DynamicObject, PostParams},
 };
 use serde_json::json;
 use tenantgate_api::{SpaceStatus, Tenant, TenantState, TenantStatus};
 use tenantgate_filters::{
     admit::unenforced::unenforced_fields,
     index::{Snapshot, TenantFacts},
-    labels,
 };
 
 use super::{
-    Failures, furnish::status as furnished, permissions, rule_status::with_rendering_failures,
-    tenant_quotas,
+    Failures, furnish::status as furnished, life::tenant::missing_marks, permissions,
+    rule_status::with_rendering_failures, tenant_quotas,
 };
 use crate::{feed::State, status_code};
 
 /// Keeps the Ready message within what a condition holds, and a table column readable.
 const PROBLEMS_SHOWN: usize = 3;
 const UNKNOWN: &str = "Unknown";
-const LONGEST_LABEL_VALUE: usize = 63;
 
 pub async fn reconcile(
     client: &Client,
@@ -53,13 +51,9 @@ pub async fn reconcile(
         await_quotas(&mut status, tenant);
     }
 
-    let written = if name.len() <= LONGEST_LABEL_VALUE
-        && tenant.object.labels().get(labels::NAME).is_none_or(|label| label != name)
-    {
-        // The change comes back as a job, which then writes the status.
-        let patch = Patch::Merge(json!({"metadata": {"labels": {labels::NAME: name}}}));
-        api.patch_metadata(name, &PatchParams::default(), &patch).await.map(drop)
-    } else if tenant.object.status.as_ref() != Some(&status)
+    // A change of its marks comes back as a job, which then writes the status.
+    let written = if tenant.object.status.as_ref() != Some(&status)
+        && missing_marks(state, tenant).is_none()
         && !furnished::is_pending(state, tenant)
     {
         // Replaced, not applied: an apply would leave behind what an earlier controller wrote.

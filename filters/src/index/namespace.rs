@@ -26,8 +26,15 @@ pub struct BindingFacts {
     pub principals: Vec<Principal>,
     /// Whether it has the reflection label.
     pub reflects_contents: bool,
+    /// As JSON, which takes a third of the memory.
+    managed: Option<Box<str>>,
+}
+
+impl BindingFacts {
     /// The whole object, for the bindings that we keep and must compare with what we want.
-    pub managed: Option<Box<RoleBinding>>,
+    pub fn managed(&self) -> Option<RoleBinding> {
+        serde_json::from_str(self.managed.as_ref()?).ok()
+    }
 }
 
 impl From<&ObjectMeta> for NamespaceFacts {
@@ -55,10 +62,11 @@ impl From<RoleBinding> for BindingFacts {
         binding.metadata.managed_fields = None;
         let label = binding.metadata.labels.as_ref().and_then(|all| all.get(labels::REFLECTION));
         let reflects_contents = label.is_some_and(|value| value == "true");
+        let managed = bindings::is_managed(&binding).then(|| serde_json::to_string(&binding));
         Self {
             principals,
             reflects_contents,
-            managed: bindings::is_managed(&binding).then(|| Box::new(binding)),
+            managed: managed.and_then(Result::ok).map(Into::into),
         }
     }
 }

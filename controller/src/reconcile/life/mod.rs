@@ -3,7 +3,7 @@
 mod contents;
 pub mod namespace;
 pub mod status;
-mod tenant;
+pub mod tenant;
 pub mod termination;
 
 use kube::{
@@ -43,14 +43,21 @@ async fn set_finalizer<K>(api: &Api<K>, seen: &ObjectMeta, wanted: bool) -> kube
 where
     K: Resource + Clone + DeserializeOwned + std::fmt::Debug,
 {
+    match amended_finalizers(seen, wanted) {
+        Some(finalizers) => amend(api, seen, json!({"finalizers": finalizers})).await,
+        None => Ok(()),
+    }
+}
+
+fn amended_finalizers(seen: &ObjectMeta, wanted: bool) -> Option<Vec<String>> {
     let mut finalizers = seen.finalizers.clone().unwrap_or_default();
     match (finalizers.iter().any(|it| it == FINALIZER), wanted) {
         (true, false) => finalizers.retain(|it| it != FINALIZER),
         // An object that is being deleted takes no new finalizer.
         (false, true) if seen.deletion_timestamp.is_none() => finalizers.push(FINALIZER.into()),
-        _ => return Ok(()),
+        _ => return None,
     }
-    amend(api, seen, json!({"finalizers": finalizers})).await
+    Some(finalizers)
 }
 
 /// Merges `metadata` into the version that was seen, and into no other.

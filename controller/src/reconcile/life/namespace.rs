@@ -49,8 +49,9 @@ async fn hold_bindings(
 ) -> kube::Result<()> {
     let api = Api::<RoleBinding>::namespaced(client.clone(), &namespace.name);
     let wanted = snapshot.tenant_of(namespace).is_some();
-    let ours = snapshot.bindings_in(&namespace.name).filter_map(|it| it.managed.as_deref());
-    let outcomes = join_all(ours.map(|it| set_finalizer(&api, &it.metadata, wanted))).await;
+    let ours: Vec<_> =
+        snapshot.bindings_in(&namespace.name).filter_map(|it| it.managed()).collect();
+    let outcomes = join_all(ours.iter().map(|it| set_finalizer(&api, &it.metadata, wanted))).await;
     outcomes.into_iter().try_for_each(unless_changed)
 }
 
