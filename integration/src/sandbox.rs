@@ -74,14 +74,14 @@ There are no nodes, so Pods stay Pending. Ctrl-C stops the sandbox and discards 
 
     fn populate(&mut self) -> Result<()> {
         let admin = self.control_plane.admin().clone();
-        admin.apply(include_str!("../../examples/tenants.yaml")).result()?;
+        admin.apply(include_str!("../manifests/tenants.yaml")).result()?;
         admin.kubectl("wait --for=condition=Ready tenants --all --timeout=2m").result()?;
         self.publish("admin", &admin)?;
 
         let owner = self.control_plane.client_ca().client("payments-owner", &[TENANT_GROUP])?;
-        self.move_in("payments", &owner, include_str!("../../examples/payments.yaml"))?;
+        self.move_in("payments", &owner, include_str!("../manifests/payments.yaml"))?;
         let owner = self.control_plane.token("search-owner");
-        self.move_in("search", &owner, include_str!("../../examples/search.yaml"))?;
+        self.move_in("search", &owner, include_str!("../manifests/search.yaml"))?;
 
         for tool in [Tool::Kubectl, Tool::Helm] {
             let link = self.directory.join(tool.name());
