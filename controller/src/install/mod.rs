@@ -1,6 +1,7 @@
 //! Makes what Tenantgate needs in order to start: its namespace, CRDs and configuration.
 
 mod ledger_fields;
+pub mod removal;
 pub mod roles;
 pub mod webhooks;
 

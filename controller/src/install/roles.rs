@@ -13,7 +13,7 @@ use tenantgate_filters::{
 
 use crate::{apply_params, status_code};
 
-const WRITER_ROLE: &str = "tenantgate:namespace-writer";
+pub(super) const WRITER_ROLE: &str = "tenantgate:namespace-writer";
 /// Marks the deleter role, so that it is known for ours after the configuration has renamed it.
 const DELETER: &str = "tenantgate.projectcapsule.dev/namespace-deleter";
 

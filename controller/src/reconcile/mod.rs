@@ -3,7 +3,7 @@
 
 mod configuration;
 pub mod furnish;
-mod life;
+pub(crate) mod life;
 pub mod namespace;
 mod permissions;
 mod pool;

@@ -1,5 +1,6 @@
 //! What needs no decision reaches the API server as its caller, and as nobody else.
 
+mod account;
 mod own_credential;
 pub mod tunnel;
 

@@ -12,6 +12,7 @@ mod controller;
 mod custom_quotas;
 mod discovery;
 mod events;
+mod examples;
 mod faults;
 mod flags;
 mod forwarding;

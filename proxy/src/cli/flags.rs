@@ -3,6 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{ArgAction, Args};
+use tenantgate_api::names::is_dns_subdomain;
 
 use super::{
     admission::AdmissionFlags, authn::AuthnFlags, election::ElectionFlags,
@@ -19,6 +20,9 @@ pub struct Flags {
     /// Where our Secrets and ledgers live; created when missing
     #[arg(long, value_name = "NAME", env = "NAMESPACE", default_value = "capsule-system")]
     pub namespace: String,
+    /// A ServiceAccount in --namespace that may only impersonate, for sending callers' requests [default: our own credential does]
+    #[arg(long, value_name = "NAME", value_parser = account_name)]
+    pub forwarding_service_account: Option<String>,
     /// The CapsuleConfiguration to follow; created when missing
     #[arg(
         long,
@@ -86,4 +90,9 @@ pub struct Flags {
     pub shutdown: ShutdownFlags,
     #[command(flatten)]
     pub log: LogFlags,
+}
+
+fn account_name(text: &str) -> Result<String, &'static str> {
+    let name = is_dns_subdomain(text).then(|| text.to_owned());
+    name.ok_or("expected the name of a ServiceAccount, without its namespace")
 }

@@ -22,6 +22,7 @@ mod serve;
 mod shutdown;
 mod start;
 mod tls;
+mod uninstall;
 
 use std::{ffi::OsString, process::ExitCode};
 
@@ -46,6 +47,8 @@ enum Command {
     Check(check::CheckFlags),
     /// Print the CustomResourceDefinitions as YAML
     Crds,
+    /// Once no replica runs, remove their webhooks and cluster-wide grants; no tenant data is deleted
+    Uninstall(uninstall::UninstallFlags),
 }
 
 /// Runs the command line of this process.
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         Some(Command::Access(flags)) => access::run(&flags),
         Some(Command::Check(flags)) => return check::run(&flags),
         Some(Command::Crds) => crds::run(),
+        Some(Command::Uninstall(flags)) => uninstall::run(&flags),
         None => serve::run(cli.flags, &matches),
     };
     outcome.map_or_else(

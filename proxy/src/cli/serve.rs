@@ -21,7 +21,7 @@ use crate::{
         listen,
         probes::{self, Phase, Readiness},
     },
-    upstream::Upstream,
+    upstream::{Forwarder, Upstream},
 };
 
 /// For tasks to be dropped at the end, and then for their audit lines to be written.
@@ -54,7 +54,10 @@ async fn serve(
     flags.authn.check()?;
     let shutdown = flags.shutdown.on_signal()?;
     let mut essentials = Essentials::default();
-    let upstream = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?;
+    let account = flags.forwarding_service_account.as_deref();
+    let forwarder = account.map(|account| Forwarder::new(&flags.namespace, account));
+    let config = load_config(flags.kubeconfig.as_deref()).await?;
+    let upstream = Upstream::forwarding_as(&config, forwarder)?;
     let election = flags.election.election(upstream.client(), &flags.namespace)?;
     let tls = flags.tls.acceptors(upstream.client(), &flags.namespace, &mut essentials).await?;
     if let Some(path) = &flags.authn.client_ca_file {

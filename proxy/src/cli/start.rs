@@ -46,6 +46,12 @@ pub async fn start(
     let configuration_name = flags.capsule_configuration_name.clone();
     patiently(|| install::prerequisites(&client, &flags.namespace, &configuration_name)).await?;
 
+    if let Some(forwarder) = parts.upstream.forwarder() {
+        readiness.enter(Phase::Starting("getting a token of the forwarding ServiceAccount"));
+        patiently(|| forwarder.renew(&client)).await?;
+        essentials.spawn("forwarding token renewer", forwarder.clone().keep_fresh(client.clone()));
+    }
+
     readiness.enter(Phase::Starting("issuing the serving certificate"));
     certificate.issue(essentials).await?;
 

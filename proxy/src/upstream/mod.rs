@@ -5,6 +5,7 @@
 mod connect;
 mod credential;
 mod forward;
+mod forwarder;
 mod pulse;
 mod rules;
 mod tunnel;
@@ -16,17 +17,20 @@ use std::{
 };
 
 use anyhow::Context;
-use http::{HeaderValue, Uri, Version, header::AUTHORIZATION, uri::PathAndQuery};
+use http::{HeaderValue, StatusCode, Uri, Version, header::AUTHORIZATION, uri::PathAndQuery};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use tenantgate_controller::impersonation::Endpoint;
 use tenantgate_filters::{user::NAMESPACE_WRITERS, view::Permit};
 use tower::BoxError;
 
-pub use self::forward::{Forward, Forwarded};
 use self::{
     connect::{Pool, Pools},
     credential::OwnToken,
     pulse::{Pulse, Silent},
+};
+pub use self::{
+    forward::{Forward, Forwarded},
+    forwarder::Forwarder,
 };
 use crate::{
     authn::Caller,
@@ -42,6 +46,8 @@ pub struct Upstream {
     config: kube::Config,
     pools: Pools,
     own_token: OwnToken,
+    /// With none, we impersonate with our own credential.
+    forwarder: Option<Arc<Forwarder>>,
     pulse: Arc<Pulse>,
 }
 
@@ -55,13 +61,24 @@ pub enum Sender<'a> {
 
 impl Upstream {
     pub fn new(config: &kube::Config) -> anyhow::Result<Arc<Self>> {
+        Self::forwarding_as(config, None)
+    }
+
+    pub fn forwarding_as(
+        config: &kube::Config,
+        forwarder: Option<Arc<Forwarder>>,
+    ) -> anyhow::Result<Arc<Self>> {
         let pools = connect::pools(config)?;
         let own_token = OwnToken::new(config)?;
         Ok(Arc::new_cyclic(|upstream: &Weak<Self>| {
             let upstream = upstream.clone();
             let pulse = Pulse::start(pulse::BEAT, move || Self::probe(upstream.clone()));
-            Self { config: config.clone(), pools, own_token, pulse }
+            Self { config: config.clone(), pools, own_token, forwarder, pulse }
         }))
+    }
+
+    pub fn forwarder(&self) -> Option<&Arc<Forwarder>> {
+        self.forwarder.as_ref()
     }
 
     pub fn pulse(&self) -> &Pulse {
@@ -90,7 +107,7 @@ impl Upstream {
             config.root_cert = Some(roots.context("the CA is not a PEM certificate")?);
             config.root_cert_file = None;
         }
-        Self::new(&config)
+        Self::forwarding_as(&config, self.forwarder.clone())
     }
 
     pub async fn send(&self, sender: Sender<'_>, mut request: Request) -> Outcome {
@@ -109,7 +126,17 @@ impl Upstream {
                     headers
                         .append(impersonation::GROUP, HeaderValue::from_static(NAMESPACE_WRITERS));
                 }
-                self.with_own_credential(request).await
+                match &self.forwarder {
+                    Some(forwarder) => {
+                        headers.insert(AUTHORIZATION, forwarder.header()?);
+                        self.through(&self.pools.bare, request).await.inspect(|response| {
+                            if response.status() == StatusCode::UNAUTHORIZED {
+                                forwarder.doubt();
+                            }
+                        })
+                    }
+                    None => self.with_own_credential(request).await,
+                }
             }
             Sender::Ourselves(_permit) => self.with_own_credential(request).await,
         };

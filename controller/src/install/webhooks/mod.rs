@@ -18,7 +18,7 @@ mod rights;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::rights::{EDITOR, editor_bindings};
+pub(crate) use self::rights::{EDITOR, RIGHT, editor_bindings};
 pub use self::{
     address::{Address, Route},
     in_force::{Turn, Webhooks},
@@ -28,7 +28,7 @@ pub use self::{
 
 const DOMAIN: &str = "tenantgate.projectcapsule.dev";
 /// With the value `FIELD_MANAGER`, tells our objects from a Capsule's of the same name.
-const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+pub(super) const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 
 fn digest(value: &impl serde::Serialize) -> String {
     let mut hasher = fnv::FnvHasher::default();

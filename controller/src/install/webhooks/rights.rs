@@ -31,7 +31,7 @@ use crate::{
 pub const EDITOR: &str = "tenantgate:namespace-editor";
 /// The binding, and the role too when the configured name is somebody else's.
 const PROVISIONER: &str = "tenantgate:namespace-provisioner";
-const RIGHT: &str = "tenantgate.projectcapsule.dev/guarded-by-webhook";
+pub const RIGHT: &str = "tenantgate.projectcapsule.dev/guarded-by-webhook";
 
 /// What was last brought about, and the state of RBAC then. Without news, nothing is asked again.
 #[derive(Default)]

@@ -39,7 +39,7 @@ fn metadata_of(object: &Value) -> kube::Result<ObjectMeta> {
 }
 
 /// Puts our finalizer on the object or takes it off, unless that is done already.
-async fn set_finalizer<K>(api: &Api<K>, seen: &ObjectMeta, wanted: bool) -> kube::Result<()>
+pub async fn set_finalizer<K>(api: &Api<K>, seen: &ObjectMeta, wanted: bool) -> kube::Result<()>
 where
     K: Resource + Clone + DeserializeOwned + std::fmt::Debug,
 {

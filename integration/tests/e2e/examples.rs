@@ -1,0 +1,82 @@
+//! The examples of integrations do what the manual says, and no example goes untested.
+
+use std::{fs, path::Path};
+
+use serde_json::{Value, json};
+use tenantgate_integration::{Actor, wait_until};
+
+use crate::shared;
+use crate::tenancy::{NAMESPACES, Tenant};
+use crate::views::{admin, bind, in_namespace, keys, secret};
+
+#[test]
+fn each_example_is_included_by_a_test_or_by_the_sandbox() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let sources = sources_in(&root.join("tests")) + &sources_in(&root.join("src"));
+    for entry in fs::read_dir(root.join("../examples")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let is_included = |folder| sources.contains(&format!("{folder}/{name}\")"));
+        assert!(is_included("examples") || is_included("manifests"), "no test applies {name}");
+    }
+}
+
+#[test]
+fn a_rancher_agent_passes_and_the_users_that_it_impersonates_get_their_views() {
+    admin().apply(include_str!("../../../examples/rancher.yaml")).ok();
+    let next_door = Tenant::new("ranch").namespace("a");
+    let (name, token) = shared::token_user();
+    bind(&name, "cluster-admin", None);
+    let agent = shared::gate().actor(&token);
+    wait_until("the agent sees everything", || {
+        keys(&agent.get(NAMESPACES).json()).contains(&next_door)
+    });
+
+    let for_user = |method| {
+        (agent.request(method, NAMESPACES).header("Impersonate-User", "u-5fm3z"))
+            .header("Impersonate-Group", "keycloakoidc_group://studio-leads")
+            .header("Impersonate-Group", "system:cattle:authenticated")
+            .header("Impersonate-Extra-Principalid", "local://u-5fm3z")
+    };
+    let namespace = json!({"metadata": {"name": "studio-web"}});
+    let created = wait_until("the user owns the Tenant", || {
+        for_user("POST").json(&namespace).send().result()
+    });
+    let metadata = &created.json()["metadata"];
+    assert_eq!(metadata["labels"]["field.cattle.io/projectId"], "p-7xk2d");
+    assert_eq!(metadata["annotations"]["field.cattle.io/projectId"], "c-m-4tq9w:p-7xk2d");
+    assert_eq!(keys(&for_user("GET").send().json()), ["studio-web"]);
+}
+
+#[test]
+fn an_operator_or_a_deployer_applies_and_watches_within_its_tenant() {
+    admin().apply(include_str!("../../../examples/operator.yaml")).ok();
+    let next_door = Tenant::new("operated").namespace("a");
+    secret(&next_door, "theirs");
+    let token = shared::control_plane().service_account_token("archive-operator", "operator");
+    let operator = shared::gate().actor(&token);
+
+    let namespace =
+        json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "archive-hot"}});
+    wait_until("the account owns the Tenant", || {
+        apply(&operator, &format!("{NAMESPACES}/archive-hot"), &namespace).result()
+    });
+    let ours = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "ours"}});
+    apply(&operator, &in_namespace("archive-hot", "secrets/ours"), &ours).ok();
+    apply(&operator, &in_namespace(&next_door, "secrets/ours"), &ours).expect_status(403);
+    assert_eq!(keys(&operator.get("/api/v1/secrets").json()), ["archive-hot/ours"]);
+    let mut watch = operator.request("GET", "/api/v1/secrets?watch=1").lines();
+    assert_eq!(watch.next_json()["object"]["metadata"]["name"], "ours");
+}
+
+fn apply(actor: &Actor, path: &str, object: &Value) -> tenantgate_integration::Reply {
+    let request = actor.request("PATCH", &format!("{path}?fieldManager=deployer"));
+    request.body("application/apply-patch+yaml", object.to_string()).send()
+}
+
+fn sources_in(directory: &Path) -> String {
+    let read = |entry: std::io::Result<fs::DirEntry>| match entry.unwrap().path() {
+        path if path.is_dir() => sources_in(&path),
+        path => fs::read_to_string(path).unwrap_or_default(),
+    };
+    fs::read_dir(directory).unwrap().map(read).collect()
+}
