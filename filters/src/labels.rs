@@ -13,6 +13,8 @@ pub const MANAGED_BY: &str = "projectcapsule.dev/managed-by";
 pub const CONTROLLER: &str = "controller";
 /// The value of [`MANAGED_BY`] and [`CREATED_BY`] on what a replication keeps.
 pub const REPLICATION: &str = "resources";
+/// What Capsule 0.13 writes in place of [`REPLICATION`]. Our first apply replaces it.
+pub const CAPSULES_REPLICATION: &str = "replications";
 /// Tells an object that a replication created from one that it adopted.
 pub const CREATED_BY: &str = "projectcapsule.dev/created-by";
 /// With the value `true`, freezes a namespace for tenant users.

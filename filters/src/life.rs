@@ -12,6 +12,8 @@ pub const AWAITS_TENANT: &str = "tenantgate.projectcapsule.dev/awaits-tenant";
 pub const CORDONED_WITH_TENANT: &str = "tenantgate.projectcapsule.dev/cordoned-with-tenant";
 /// On a Tenant that has namespaces, and on our bindings in a namespace that is terminating.
 pub const FINALIZER: &str = "tenantgate.projectcapsule.dev/termination";
+/// What Capsule puts on Tenants and replications. Ours take its place, or nobody would remove it.
+pub const CAPSULES_FINALIZER: &str = "controller.projectcapsule.dev/finalize";
 
 /// What becomes of the namespaces of a Tenant that has been deleted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -63,7 +63,7 @@ pub(super) async fn reconcile(
 ) -> kube::Result<()> {
     let Some(namespace) = snapshot.namespace(name) else { return Ok(()) };
     let tenant = snapshot.tenant_of(namespace).filter(|tenant| tenant.readable);
-    let wanted = tenant
+    let mut wanted = tenant
         .map(|it| [bindings::wanted(snapshot, it, name), editor_bindings(snapshot, it, name)])
         .map(|all| bindings::merge(all.concat()))
         .unwrap_or_default();
@@ -74,6 +74,7 @@ pub(super) async fn reconcile(
     if let (None, Some(unknown)) = (tenant, &namespace.tenant) {
         stored.retain(|binding| !bindings::was_made_for(binding, unknown));
     }
+    bindings::keep_names(&mut wanted, &stored);
 
     // One binding that cannot be written must not hold up the others, least of all a revocation.
     let mut outcomes = Vec::new();
@@ -94,6 +95,15 @@ pub(super) async fn reconcile(
         });
         outcomes.extend(join_all(missing.map(|binding| apply(&api, binding))).await);
         outcomes.push(label(client, tenant, namespace).await);
+    }
+    // Last, since one of Capsule's may grant what ours grant under another name.
+    if !namespace.terminating && outcomes.iter().all(Result::is_ok) {
+        let is_wanted = |name| wanted.iter().any(|it| it.metadata.name.as_ref() == name);
+        for binding in &stored {
+            if bindings::is_left_by_capsule(binding) && !is_wanted(binding.metadata.name.as_ref()) {
+                outcomes.push(delete(&api, binding).await);
+            }
+        }
     }
     outcomes.into_iter().collect()
 }

@@ -1,6 +1,7 @@
 //! The RoleBindings that a Tenant wants in each of its namespaces, and how to get there.
 
 mod grants;
+mod inherited;
 mod object;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use tenantgate_api::AdditionalRoleBinding;
 use self::object::{METADATA_HASH, NAME_PREFIX, binding, subject};
 pub use self::{
     grants::{Granted, Grants},
+    inherited::{is_left_by_capsule, keep_names},
     object::{cluster_role_ref, merge},
 };
 use crate::index::{OwnerFacts, Snapshot, TenantFacts, TenantRef};
@@ -21,7 +23,7 @@ pub fn is_managed(binding: &RoleBinding) -> bool {
     binding.metadata.name.as_ref().is_some_and(|name| name.starts_with(NAME_PREFIX))
 }
 
-/// A binding that Capsule made is not ours to delete until we have applied it ourselves.
+/// Whether we have applied it. One that [`is_left_by_capsule`] waits for those that replace it.
 pub fn is_prunable(binding: &RoleBinding) -> bool {
     binding.metadata.annotations.as_ref().is_some_and(|all| all.contains_key(METADATA_HASH))
 }

@@ -63,7 +63,7 @@ pub(super) fn binding(
         owner_references: Some(vec![tenant.owner_reference()]),
         ..ObjectMeta::default()
     };
-    // Capsule's own hash, so that its bindings are ours unchanged.
+    // The hash of Capsule's manual. Its releases differ in this; see `keep_names`.
     let subjects = entry.subjects.iter().flat_map(|it| [&*it.kind, &it.name]);
     identify(&mut metadata, hash([&*entry.cluster_role_name].into_iter().chain(subjects)));
     RoleBinding {
@@ -96,7 +96,7 @@ fn as_stored(subject: &Subject, binding_namespace: &str) -> Subject {
 }
 
 /// Returns the name.
-fn identify(metadata: &mut ObjectMeta, identity: String) -> String {
+pub(super) fn identify(metadata: &mut ObjectMeta, identity: String) -> String {
     let name = format!("{NAME_PREFIX}{identity}");
     metadata.labels.get_or_insert_default().insert(labels::ROLE_BINDING.into(), identity);
     metadata.name.insert(name).clone()

@@ -161,3 +161,30 @@ fn administrators_and_promoted_owners_have_the_configured_roles_under_their_curr
         ["admin=o", "remover=o", "remover=oak-db/a", "view=ops"]
     );
 }
+
+#[test]
+fn a_stored_binding_lends_its_name_only_to_the_same_grant_of_the_same_tenant() {
+    let ours = wanted_for(json!({"kind": "User", "name": "o", "clusterRoles": ["edit"]})).remove(0);
+    let theirs = |change: fn(&mut RoleBinding)| {
+        let mut binding = ours.clone();
+        object::identify(&mut binding.metadata, "theirs".into());
+        binding.metadata.annotations = None;
+        change(&mut binding);
+        binding
+    };
+    let table = [
+        (vec![theirs(|_| ())], true),
+        (vec![theirs(|_| ()), ours.clone()], false),
+        (vec![theirs(|it| it.role_ref.name = "admin".into())], false),
+        (vec![theirs(|it| it.subjects = None)], false),
+        (vec![theirs(|it| it.metadata.owner_references = None)], false),
+    ];
+    for (row, (stored, is_renamed)) in table.into_iter().enumerate() {
+        let mut wanted = [ours.clone()];
+        keep_names(&mut wanted, &stored);
+        assert_eq!(wanted[0].metadata.name != ours.metadata.name, is_renamed, "row {row}");
+    }
+    assert!(is_left_by_capsule(&theirs(|_| ())) && !is_left_by_capsule(&ours));
+    // An owner who starts from one of Capsule's keeps its labels under another name.
+    assert!(!is_left_by_capsule(&theirs(|it| it.metadata.name = Some("capsule:managed:x".into()))));
+}

@@ -125,7 +125,8 @@ fn parts(origin: &str) -> (&str, usize) {
 
 /// A source as its copies have it. `None` for one that is a copy itself.
 pub(super) fn copy_of(source: &Value, selector_keys: &[String]) -> Option<Value> {
-    if source["metadata"]["labels"][labels::CREATED_BY] == labels::REPLICATION {
+    let creator = &source["metadata"]["labels"][labels::CREATED_BY];
+    if creator == labels::REPLICATION || creator == labels::CAPSULES_REPLICATION {
         return None;
     }
     let mut copy = source.clone();

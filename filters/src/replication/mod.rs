@@ -2,6 +2,7 @@
 //! The two kinds differ in their targets, their reach and whose rights they use, and in nothing else.
 
 mod dependencies;
+mod handover;
 mod identity;
 mod manifest;
 mod ownership;
@@ -32,7 +33,7 @@ use crate::index::Snapshot;
 
 /// Set by a user to have everything made again. Its removal says that this is done.
 pub const REQUESTED_AT: &str = "reconcile.projectcapsule.dev/requestedAt";
-/// Capsule's, so that each of us finishes a deletion that the other would have.
+/// Capsule knows it, and takes it off if it gets the cluster back.
 pub const FINALIZER: &str = "capsule.clastix.io/resources";
 /// Keeps the status, which is the record of what to prune, within what etcd stores.
 pub const MOST_ITEMS: usize = 4000;

@@ -67,7 +67,11 @@ impl Live {
         self.labels.get(key).is_some_and(|own| own == value)
     }
 
-    fn managers(&self) -> impl Iterator<Item = &str> {
+    fn is_marked(&self, key: &str) -> bool {
+        [labels::REPLICATION, labels::CAPSULES_REPLICATION].iter().any(|it| self.has_label(key, it))
+    }
+
+    pub(super) fn managers(&self) -> impl Iterator<Item = &str> {
         self.managed_fields.iter().map(|entry| entry.manager.as_str())
     }
 }
@@ -100,7 +104,7 @@ impl Replication {
             Err("it exists, and is kept for the Tenant by Tenantgate".into())
         } else if self.namespace().is_some() && live.managers().any(is_global) {
             Err("it exists, and is kept by a GlobalTenantResource".into())
-        } else if live.has_label(labels::CREATED_BY, labels::REPLICATION)
+        } else if live.is_marked(labels::CREATED_BY)
             || was_created && live.fingerprint(&self.manager(address)).is_some()
         {
             Ok(Claim::Created)
@@ -164,7 +168,7 @@ impl Replication {
         let others: Vec<_> =
             live.managers().filter(|it| it.starts_with(MANAGERS) && *it != manager).collect();
         if prunes {
-            let is_created = live.has_label(labels::CREATED_BY, labels::REPLICATION);
+            let is_created = live.is_marked(labels::CREATED_BY);
             return if is_created && others.is_empty() { Removal::Delete } else { Removal::Revert };
         }
         let remove = |path: String| json!({"op": "remove", "path": format!("/metadata/{path}")});
@@ -175,7 +179,7 @@ impl Replication {
             1 => replace("managedFields", json!([{}])),
             _ => remove(format!("managedFields/{entry}")),
         });
-        if others.is_empty() && live.has_label(labels::MANAGED_BY, labels::REPLICATION) {
+        if others.is_empty() && live.is_marked(labels::MANAGED_BY) {
             patch.push(remove(format!("labels/{}", labels::MANAGED_BY.replace('/', "~1"))));
         }
         if !others.iter().any(|other| self.is_own_manager(other)) {

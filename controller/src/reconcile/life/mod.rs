@@ -13,7 +13,10 @@ use kube::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tenantgate_filters::{index::Change, life::FINALIZER};
+use tenantgate_filters::{
+    index::Change,
+    life::{CAPSULES_FINALIZER, FINALIZER},
+};
 
 use crate::{feed::State, status_code};
 
@@ -50,14 +53,17 @@ where
 }
 
 fn amended_finalizers(seen: &ObjectMeta, wanted: bool) -> Option<Vec<String>> {
-    let mut finalizers = seen.finalizers.clone().unwrap_or_default();
-    match (finalizers.iter().any(|it| it == FINALIZER), wanted) {
-        (true, false) => finalizers.retain(|it| it != FINALIZER),
-        // An object that is being deleted takes no new finalizer.
-        (false, true) if seen.deletion_timestamp.is_none() => finalizers.push(FINALIZER.into()),
-        _ => return None,
+    // An object that is being deleted takes no new finalizer, so Capsule's holds it for us.
+    if wanted && seen.deletion_timestamp.is_some() {
+        return None;
     }
-    Some(finalizers)
+    let before = seen.finalizers.as_deref().unwrap_or_default();
+    let mut finalizers = before.to_vec();
+    finalizers.retain(|it| it != CAPSULES_FINALIZER && (wanted || it != FINALIZER));
+    if wanted && !finalizers.iter().any(|it| it == FINALIZER) {
+        finalizers.push(FINALIZER.into());
+    }
+    (finalizers != before).then_some(finalizers)
 }
 
 /// Merges `metadata` into the version that was seen, and into no other.

@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use tenantgate_api::ReplicationStatus;
-use tenantgate_filters::replication::{FINALIZER, Identity, Replication, unmet_dependency};
+use tenantgate_filters::{
+    life::CAPSULES_FINALIZER,
+    replication::{FINALIZER, Identity, Replication, unmet_dependency},
+};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{
@@ -191,7 +194,8 @@ impl Keeper {
         is_ending: bool,
     ) -> kube::Result<()> {
         if is_ending && self.memory.records.is_empty() {
-            let is_held = replication.has_finalizer(FINALIZER);
+            let is_held =
+                [FINALIZER, CAPSULES_FINALIZER].iter().any(|it| replication.has_finalizer(it));
             return if is_held {
                 status::set_finalizer(&self.shared, replication, false).await
             } else {

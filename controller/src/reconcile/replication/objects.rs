@@ -7,7 +7,11 @@ use http::{
 use kube::Client;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use tenantgate_filters::{replication::Live, request::Query, yaml};
+use tenantgate_filters::{
+    replication::{Address, Live, Replication},
+    request::Query,
+    yaml,
+};
 
 use crate::{
     raw::{self, Form, in_time},
@@ -32,8 +36,23 @@ pub async fn get<T: DeserializeOwned>(
     }
 }
 
-pub async fn live(client: &Client, path: &str) -> kube::Result<Option<Live>> {
+async fn live(client: &Client, path: &str) -> kube::Result<Option<Live>> {
     Ok(get::<Stored>(client, path, true).await?.map(|stored| stored.metadata))
+}
+
+/// Like [`live`], after `ourselves` has made Capsule's record of the fields the replication's own.
+pub async fn inherited(
+    [client, ourselves]: [&Client; 2],
+    path: &str,
+    replication: &Replication,
+    address: &Address,
+) -> kube::Result<Option<Live>> {
+    let found = live(client, path).await?;
+    let Some(patch) = found.as_ref().and_then(|it| replication.handover(it, address)) else {
+        return Ok(found);
+    };
+    json_patch(ourselves, path, &patch).await?;
+    live(client, path).await
 }
 
 pub async fn apply(

@@ -190,7 +190,9 @@ impl Pass<'_> {
         let (manager, mut attempts) = (replication.manager(&item.address), 0);
         loop {
             attempts += 1;
-            let live = objects::live(client, &path).await.map_err(|error| describe(&error))?;
+            let clients = [client, &self.shared.client];
+            let live = objects::inherited(clients, &path, replication, &item.address).await;
+            let live = live.map_err(|error| describe(&error))?;
             let claim = replication.claim(live.as_ref(), &item.address, status.created)?;
             let object = replication.applied(item, place, claim, live.as_ref());
             let mut answer = objects::apply(client, &path, &object, &manager, false).await;

@@ -33,7 +33,8 @@ pub async fn take_back(
     let (path, mut attempts) = (kind.object_path(namespace, name), 0);
     loop {
         attempts += 1;
-        let live = objects::live(&shared.client, &path).await.map_err(|error| describe(&error))?;
+        let live = objects::inherited([&shared.client; 2], &path, replication, address).await;
+        let live = live.map_err(|error| describe(&error))?;
         let Some(live) = live else { return Ok(()) };
         let removed = match replication.removal(&live, address, pruner.is_some()) {
             Removal::Nothing => return Ok(()),

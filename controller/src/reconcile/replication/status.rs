@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use tenantgate_api::{AccountReference, ProcessedItem, ReplicationStatus};
 use tenantgate_filters::{
+    life::CAPSULES_FINALIZER,
     replication::{FINALIZER, Identity, MOST_ITEMS, REQUESTED_AT, Replication},
     request::Resource,
     user::service_account,
@@ -64,7 +65,7 @@ pub async fn set_finalizer(
     is_wanted: bool,
 ) -> kube::Result<()> {
     let mut finalizers = replication.metadata.finalizers.clone().unwrap_or_default();
-    finalizers.retain(|it| it != FINALIZER);
+    finalizers.retain(|it| it != FINALIZER && it != CAPSULES_FINALIZER);
     finalizers.extend(is_wanted.then(|| FINALIZER.into()));
     let step = json!({"op": "add", "path": "/metadata/finalizers", "value": finalizers});
     let unchanged = ("/metadata/finalizers", json!(replication.metadata.finalizers));

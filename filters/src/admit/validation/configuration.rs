@@ -34,7 +34,8 @@ const PHASED_PATHS: [&str; 19] = [
     "custom-quotas/namespaced",
     "custom-quotas/cluster",
 ];
-const OTHER_PATHS: [&str; 6] = [
+const OTHER_PATHS: [&str; 7] = [
+    "custom-quotas/calculations",
     "defaults",
     "generic/cordoning",
     "generic/managed",

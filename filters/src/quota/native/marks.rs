@@ -26,7 +26,7 @@ pub fn is_a_mirror(stored: &Value) -> bool {
     let label = |key| stored["metadata"]["labels"][key].as_str();
     let name = stored["metadata"]["name"].as_str().unwrap_or_default();
     let is_hash = |it: &str| it.len() == 20 && it.bytes().all(|it| it.is_ascii_hexdigit());
-    let item = label(labels::TENANT).zip(label(ITEM_LABEL));
+    let item = label(labels::TENANT).or(label(labels::PROJECT_TENANT)).zip(label(ITEM_LABEL));
     item.is_some_and(|(tenant, index)| name == item_name(tenant, index))
         || label(GLOBAL_LABEL).is_some() && name.strip_prefix(GLOBAL_PREFIX).is_some_and(is_hash)
 }
