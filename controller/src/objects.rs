@@ -1,5 +1,7 @@
 //! Reads any object as JSON, with our own rights, for admission to judge by.
 
+use std::time::Duration;
+
 use kube::Client;
 use serde_json::{Value, value::RawValue};
 use tenantgate_filters::request::Query;
@@ -32,4 +34,18 @@ pub async fn list(client: &Client, path: &str, query: &Query) -> kube::Result<Ve
         listing => listing?.items,
     };
     items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
+}
+
+/// Hands over each object of a list, and holds one page at a time. Each page may take `limit`.
+pub async fn visit(
+    client: &Client,
+    path: &str,
+    limit: Duration,
+    mut visitor: impl FnMut(&RawValue),
+) -> kube::Result<()> {
+    let mut pages = raw::Pages::new(path, &Query::default(), raw::Form::Whole);
+    while let Some(page) = raw::within(limit, pages.next(client)).await? {
+        page.items.iter().for_each(|item| visitor(item));
+    }
+    Ok(())
 }

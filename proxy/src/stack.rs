@@ -77,7 +77,7 @@ pub fn build(layers: Layers) -> Stack {
         .layer(layer(layers.granted))
         .layer(layer_for(is_cluster_wide, layers.views))
         .layer(layer_for(is_watch, layers.watches))
-        .layer(layer_for(may_write, layers.admission))
+        .layer(layer_for(|it: &Inline, call| it.is_open && may_write(it, call), layers.admission))
         .service(layers.forward);
     BoxCloneSyncService::new(stack)
 }

@@ -31,6 +31,9 @@ pub struct Flags {
         default_value = "default"
     )]
     pub capsule_configuration_name: String,
+    /// Stand in for capsule-proxy beside a running Capsule: no controller and no admission
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = false)]
+    pub proxy_only: bool,
     /// How many objects are reconciled at a time; less than 1 means 1
     #[arg(long, value_name = "N", default_value_t = 4)]
     pub workers: i32,

@@ -15,6 +15,7 @@ mod layers;
 mod limits;
 mod logging;
 mod pflag;
+mod proxy_only;
 #[cfg(test)]
 mod reference;
 mod replication;
@@ -43,7 +44,7 @@ struct Cli {
 enum Command {
     /// Print what a user sees through the proxy, and the grant behind each thing
     Access(access::AccessFlags),
-    /// Validate Tenants, and judge manifests by them, without a cluster
+    /// Validate Tenants and judge manifests by them, or survey a cluster before a move from Capsule
     Check(check::CheckFlags),
     /// Print the CustomResourceDefinitions as YAML
     Crds,

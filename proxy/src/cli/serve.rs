@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     cluster::load_config, essentials::Essentials, flags::Flags, ineffective, layers::Parts,
-    start::start,
+    proxy_only, start::start,
 };
 use crate::{
     farewell::Farewell,
@@ -29,6 +29,7 @@ const WIND_UP_LIMIT: Duration = Duration::from_secs(5);
 
 pub fn run(flags: Flags, matches: &ArgMatches) -> anyhow::Result<()> {
     flags.log.install()?;
+    proxy_only::check_flags(&flags, matches)?;
     ineffective::report(&flags, matches);
     flags.gates.report();
     limits::raise_open_files();
@@ -59,6 +60,7 @@ async fn serve(
     let config = load_config(flags.kubeconfig.as_deref()).await?;
     let upstream = Upstream::forwarding_as(&config, forwarder)?;
     let election = flags.election.election(upstream.client(), &flags.namespace)?;
+    let election = election.filter(|_| !flags.proxy_only);
     let tls = flags.tls.acceptors(upstream.client(), &flags.namespace, &mut essentials).await?;
     if let Some(path) = &flags.authn.client_ca_file {
         ClientCaSource::File(path.clone()).load().await?;

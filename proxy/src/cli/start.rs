@@ -20,7 +20,7 @@ use super::{
     essentials::Essentials,
     flags::Flags,
     layers::{Parts, layers},
-    replication,
+    proxy_only, replication,
     tls::Unissued,
 };
 use crate::{
@@ -44,7 +44,14 @@ pub async fn start(
 ) -> anyhow::Result<(Stack, Option<WebhookPort>)> {
     let client = parts.upstream.client();
     let configuration_name = flags.capsule_configuration_name.clone();
-    patiently(|| install::prerequisites(&client, &flags.namespace, &configuration_name)).await?;
+    let is_in_charge = !flags.proxy_only;
+    if is_in_charge {
+        patiently(|| install::prerequisites(&client, &flags.namespace, &configuration_name))
+            .await?;
+    } else {
+        readiness.enter(Phase::Starting("looking for Capsule's CRDs and configuration"));
+        proxy_only::require_capsule(&client, flags, certificate.is_needed()).await?;
+    }
 
     if let Some(forwarder) = parts.upstream.forwarder() {
         readiness.enter(Phase::Starting("getting a token of the forwarding ServiceAccount"));
@@ -61,12 +68,17 @@ pub async fn start(
         reflector: flags.enable_reflector,
     };
     let (feed, filling) = Feed::new(client.clone(), &options);
-    replication::keep_signing_key(&client, &flags.namespace, &feed, essentials).await?;
+    if is_in_charge {
+        replication::keep_signing_key(&client, &flags.namespace, &feed, essentials).await?;
+    }
     essentials.spawn("index feed", filling);
     readiness.enter(Phase::Syncing(feed.clone()));
     let state = synced(&feed, flags.cache_sync_timeout).await?;
-    parts.metrics.report_tenants(&feed);
-    patiently(|| install::roles::ensure(&client, &state.snapshot)).await?;
+    if is_in_charge {
+        // Beside Capsule, which has metrics of the same names, each Tenant would count twice.
+        parts.metrics.report_tenants(&feed);
+        patiently(|| install::roles::ensure(&client, &state.snapshot)).await?;
+    }
 
     let trust = ClientTrust::default();
     let source = flags
@@ -78,7 +90,9 @@ pub async fn start(
     essentials.spawn("client CA reloader", source.follow(trust.clone()));
 
     let (events, recording) = Recorder::new(client.clone());
-    essentials.spawn("event recorder", recording);
+    if is_in_charge {
+        essentials.spawn("event recorder", recording);
+    }
     let judge = Arc::new(Judge {
         events,
         ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
@@ -89,17 +103,34 @@ pub async fn start(
     let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))
         .chain(flags.ignored_username.iter().cloned().map(Principal::User));
     let authorizer = Arc::new(Authorizer::new(client.clone(), ignored.collect()));
-    // Before the reconciler, which must know whether a Tenant has a webhook to wait for.
-    let webhook =
-        start_webhook(flags, &feed, judge.clone(), authorizer.clone(), essentials).await?;
     let admission = Inline {
-        judge,
+        is_open: is_in_charge,
+        judge: judge.clone(),
         discovery: Arc::new(Discovery::new(client.clone())),
         feed: feed.clone(),
-        authorizer,
+        authorizer: authorizer.clone(),
         upstream: parts.upstream.clone(),
     };
-    let clients = replication::clients(&admission);
+    let mut webhook = None;
+    if is_in_charge {
+        // Before the reconciler, which must know whether a Tenant has a webhook to wait for.
+        webhook = start_webhook(flags, &feed, judge, authorizer, essentials).await?;
+        start_reconciler(flags, &admission, election, essentials);
+    }
+
+    let layers = layers(flags, parts, &feed, trust, admission)?;
+    readiness.enter(Phase::Serving(feed));
+    Ok((stack::build(layers), webhook))
+}
+
+fn start_reconciler(
+    flags: &Flags,
+    admission: &Inline,
+    election: Option<Election>,
+    essentials: &mut Essentials,
+) {
+    let (client, feed) = (admission.upstream.client(), &admission.feed);
+    let clients = replication::clients(admission);
     let reconciler = {
         let (client, feed, workers) = (client.clone(), feed.clone(), flags.workers.max(1) as usize);
         let (namespace, own_user) = (flags.namespace.clone(), admission.judge.own_user.clone());
@@ -121,10 +152,6 @@ pub async fn start(
         Some(election) => essentials.spawn("reconciler", election.run(reconciler)),
         None => essentials.spawn("reconciler", reconciler()),
     }
-
-    let layers = layers(flags, parts, &feed, trust, admission)?;
-    readiness.enter(Phase::Serving(feed));
-    Ok((stack::build(layers), webhook))
 }
 
 async fn synced(feed: &Feed, limit: Duration) -> anyhow::Result<Arc<State>> {

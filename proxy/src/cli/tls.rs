@@ -145,6 +145,10 @@ impl TlsFlags {
 }
 
 impl Unissued {
+    pub fn is_needed(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub async fn issue(self, essentials: &mut Essentials) -> anyhow::Result<()> {
         if let Some((source, served)) = self.0 {
             served.replace(patiently(|| source.load()).await?);

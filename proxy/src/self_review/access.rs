@@ -108,6 +108,7 @@ impl SelfReviews {
     ) -> Result<Answer, Refusal> {
         let is_whole = resource.subresource.is_none();
         Ok(match (verb, &resource.namespace) {
+            (Verb::Create, _) if asker.creates_namespaces() && !self.lends_rights() => Answer::Rbac,
             (Verb::Create, _) if asker.creates_namespaces() => {
                 Answer::Yes("it would join your Tenant")
             }

@@ -89,9 +89,15 @@ impl SelfReviews {
         Ok(review.into_response())
     }
 
+    /// Beside Capsule, a namespace write has only the caller's own rights.
+    fn lends_rights(&self) -> bool {
+        self.granted.admission.is_open
+    }
+
     /// Whether admission would lend the right to update and patch this Namespace.
     async fn edits_namespace(&self, asker: &Asker, name: &str) -> Result<bool, Refusal> {
         let namespace = self.confine.feed.namespace(&asker.state, name).await?;
+        let namespace = namespace.filter(|_| self.lends_rights());
         Ok(namespace.is_some_and(|it| owns(asker.caller.user(), &it, &asker.state.snapshot)))
     }
 }

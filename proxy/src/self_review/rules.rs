@@ -47,7 +47,8 @@ impl SelfReviews {
             }
         }
         let on_namespaces = |verbs| review::rule(verbs, NAMESPACES.group, NAMESPACES.plural);
-        rules.extend(asker.creates_namespaces().then(|| on_namespaces(&[Verb::Create])));
+        let is_lent = asker.creates_namespaces() && self.lends_rights();
+        rules.extend(is_lent.then(|| on_namespaces(&[Verb::Create])));
         if review::is_name(namespace) && self.edits_namespace(asker, namespace).await? {
             let resource_names = Some(vec![namespace.into()]);
             rules.push(ResourceRule {
@@ -77,10 +78,13 @@ impl SelfReviews {
             let described = known.get(&resource.group).and_then(|it| it.get(&resource.plural));
             described.is_some_and(|it| it.scope == Scope::Cluster) && !resource.is_namespaces()
         };
+        let creates_by_rbac = asker.creates_namespaces() && !self.lends_rights();
         Ok(review::without(rules, |verb, resource| {
+            if resource.is_namespaces() && verb == Verb::Create {
+                return !creates_by_rbac;
+            }
             Bar::in_view(verb, resource, view).is_some()
                 || reach == Reach::Closed && !is_elsewhere(resource)
-                || resource.is_namespaces() && verb == Verb::Create
         }))
     }
 

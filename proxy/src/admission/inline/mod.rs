@@ -37,6 +37,9 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Inline {
+    /// If not, another's webhooks judge. They cannot tell whose a granted write is, so those are
+    /// judged here all the same.
+    pub is_open: bool,
     pub judge: Arc<Judge>,
     pub feed: Feed,
     pub discovery: Arc<Discovery>,

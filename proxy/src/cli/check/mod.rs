@@ -3,6 +3,8 @@
 //! ```text
 //! input ─manifests→ schema ─→ cluster ←asks─ verdict ─→ report
 //! ```
+//!
+//! With `--cluster` it is a `survey` of what a cluster stores.
 
 mod cluster;
 mod input;
@@ -10,17 +12,20 @@ mod manifest;
 mod placement;
 mod report;
 mod schema;
+mod survey;
 mod trial;
 mod verdict;
 mod workload;
 
 use std::{
+    fmt::Display,
     io::{ErrorKind, Write},
     path::PathBuf,
     process::ExitCode,
 };
 
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 
 use self::{cluster::Cluster, report::Report};
 
@@ -28,10 +33,11 @@ const UNUSABLE: u8 = 2;
 
 #[derive(Args)]
 #[command(after_help = "Exits with 0 if nothing is refused, 1 if something is, and 2 if the \
-                        input cannot be used.")]
+                        input cannot be used. With --cluster: 0 if the move is safe, 1 if \
+                        something blocks it, and 2 if the cluster cannot be read.")]
 pub struct CheckFlags {
     /// Files or folders with Tenants and manifests; - is standard input
-    #[arg(short, long, value_name = "FILE", required = true, num_args = 1..)]
+    #[arg(short, long, value_name = "FILE", required_unless_present = "cluster", num_args = 1..)]
     filename: Vec<PathBuf>,
     /// The user who applies the manifests [default: the Tenant's first owner]
     #[arg(long = "as", value_name = "USER")]
@@ -48,6 +54,8 @@ pub struct CheckFlags {
     /// The form of the report
     #[arg(short, long, value_enum, default_value = "text")]
     output: Output,
+    #[command(flatten)]
+    survey: survey::SurveyFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,8 +65,26 @@ pub(super) enum Output {
 }
 
 pub fn run(flags: &CheckFlags) -> ExitCode {
+    if flags.survey.cluster {
+        return match survey::run(&flags.survey) {
+            Ok(survey) => print(&survey, flags.output, u8::from(!survey.safe)),
+            Err(error) => {
+                eprintln!("tenantgate: {error:#}");
+                UNUSABLE.into()
+            }
+        };
+    }
     let report = check(flags);
-    let text = match flags.output {
+    let is_refused = report.count(report::Verdict::Refused) > 0;
+    print(
+        &report,
+        flags.output,
+        if report.errors.is_empty() { is_refused.into() } else { UNUSABLE },
+    )
+}
+
+fn print(report: &(impl Display + Serialize), output: Output, status: u8) -> ExitCode {
+    let text = match output {
         Output::Text => report.to_string(),
         Output::Json => format!("{:#}\n", serde_json::json!(report)),
     };
@@ -67,9 +93,7 @@ pub fn run(flags: &CheckFlags) -> ExitCode {
             eprintln!("tenantgate: cannot write the report: {error}");
             UNUSABLE.into()
         }
-        _ if !report.errors.is_empty() => UNUSABLE.into(),
-        _ if report.count(report::Verdict::Refused) > 0 => ExitCode::FAILURE,
-        _ => ExitCode::SUCCESS,
+        _ => status.into(),
     }
 }
 

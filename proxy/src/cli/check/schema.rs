@@ -61,6 +61,14 @@ pub fn conform(manifests: &mut [Manifest], report: &mut Report) {
     }
 }
 
+/// Where the spec of a stored object does not fit the schema of its kind.
+pub fn misfits(schema: &Value, spec: &Value) -> Vec<Remark> {
+    let (place, mut errors) = (Place::new("", Default::default()), Vec::new());
+    let mut walk = Walk { place: &place, errors: &mut errors };
+    walk.value(&schema["properties"]["spec"], &mut spec.clone(), "spec");
+    errors
+}
+
 fn is_misspelt(object: &Value, group: &str, kind: &str) -> bool {
     match group {
         CAPSULE => !OTHER_CAPSULE_KINDS.split(' ').any(|known| known == kind),
