@@ -3,7 +3,7 @@
 //! No clocks are compared. A follower times the Lease from when it saw it change, and the leader
 //! times its deadline from before it sent the renewal, so the leader always stops first.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use k8s_openapi::{
     api::coordination::v1::{Lease, LeaseSpec},
@@ -13,7 +13,7 @@ use k8s_openapi::{
 use kube::{Api, Client, api::PostParams};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use crate::{describe, status_code};
+use crate::{describe, metrics, status_code};
 
 /// Capsule's own, so that the two never reconcile side by side in one namespace.
 const LEASE_NAME: &str = "42c733ea.clastix.capsule.io";
@@ -65,6 +65,8 @@ impl Election {
     /// Runs `work` afresh each time that we gain the Lease, and drops it when we cannot keep it.
     /// Returns only if `work` does.
     pub async fn run<F: Future<Output = ()>>(self, work: impl Fn() -> F) {
+        // A follower reports 0, where a replica that never stands reports nothing.
+        LazyLock::force(&metrics::LEADER);
         let mut sighting = None;
         loop {
             let asked = Instant::now();

@@ -7,6 +7,7 @@ pub mod impersonation;
 pub mod install;
 pub mod leader;
 pub mod ledger;
+pub mod metrics;
 pub mod objects;
 pub mod reconcile;
 pub mod secrets;

@@ -17,7 +17,9 @@ use tenantgate_filters::{
     view::Standing,
 };
 
-use crate::{authn::Identity, status::Refusal, upstream::within_review_limit};
+use crate::{
+    authn::Identity, observe::counts::CACHES, status::Refusal, upstream::within_review_limit,
+};
 
 /// The API server's authorizer may learn of a change after we do. An answer given sooner than this
 /// after one is asked for again.
@@ -95,8 +97,14 @@ impl Authorizer {
     ) -> Result<bool, Refusal> {
         let asked = (identity.digest(), verb, resource);
         let question = Question::new(&asked, resource.namespace.as_deref(), state);
-        let review = async { Box::pin(self.review(identity.user(), verb, resource)).await };
-        self.answers.try_get_with(question, review).await.map_err(|refusal| (*refusal).clone())
+        let mut has_missed = false;
+        let review = async {
+            has_missed = true;
+            Box::pin(self.review(identity.user(), verb, resource)).await
+        };
+        let answer = self.answers.try_get_with(question, review).await;
+        CACHES.access_reviews.count(has_missed);
+        answer.map_err(|refusal| (*refusal).clone())
     }
 
     async fn review(&self, user: &User, verb: &str, resource: &Resource) -> Result<bool, Refusal> {

@@ -6,6 +6,7 @@ mod key_pair;
 mod renewal;
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use arc_swap::ArcSwapOption;
 use rustls::server::{ClientHello, ResolvesServerCert};
@@ -30,6 +31,13 @@ impl ServingCertificate {
     pub fn replace(&self, pair: KeyPair) -> bool {
         let pair = Some(Arc::new(pair));
         self.current.swap(pair.clone()) != pair
+    }
+
+    /// When the leaf of the current pair expires.
+    pub fn expiry(&self) -> Option<SystemTime> {
+        let key = self.current.load().as_ref()?.certified_key();
+        let leaf = crate::x509::envelope(key.cert.first()?).ok()?;
+        Some(leaf.validity().not_after.to_datetime().into())
     }
 }
 

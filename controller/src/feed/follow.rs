@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     changes::{Change, Changes, Identity, What},
-    describe,
+    describe, metrics,
     raw::{Pages, within},
     status_code,
 };
@@ -27,6 +27,8 @@ const LAST_RETRY: Duration = Duration::from_secs(2);
 const ABSENCE_POLL: Duration = Duration::from_secs(5);
 
 pub async fn run(feed: Feed, source: Source) {
+    metrics::source_in_step(source.name, !source.optional, false);
+    metrics::source_heard(source.name);
     let mut follower = Follower { feed, source, known: HashMap::new(), version: None };
     let mut delay = FIRST_RETRY;
     loop {
@@ -119,6 +121,7 @@ impl Follower {
     }
 
     fn receive(&mut self, Change { what, identity, object }: Change) {
+        metrics::source_heard(self.source.name);
         let (key, version) = keyed(identity);
         self.version = Some(version.clone());
         let object: Option<&RawValue> = match what {
@@ -138,6 +141,10 @@ impl Follower {
     /// Whether that was news.
     fn set_in_step(&self, in_step: bool) -> bool {
         let Source { name, optional, .. } = self.source;
+        metrics::source_in_step(name, !optional, in_step);
+        if in_step {
+            metrics::source_heard(name);
+        }
         let state = self.feed.latest();
         let is_news =
             (state.waiting_for.contains(name) || state.unsynced.contains(name)) == in_step;

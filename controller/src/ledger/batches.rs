@@ -9,7 +9,7 @@ use std::{
 
 use tokio::sync::oneshot;
 
-use crate::{describe, status_code};
+use crate::{describe, metrics::LEDGER_CONFLICTS, status_code};
 
 const BATCH_LIMIT: Duration = Duration::from_secs(20);
 
@@ -63,7 +63,7 @@ impl<B: Book> Batches<B> {
             let settled = async {
                 loop {
                     match self.book.round(&key, &entries).await {
-                        Err(error) if status_code(&error) == Some(409) => {}
+                        Err(error) if status_code(&error) == Some(409) => LEDGER_CONFLICTS.inc(),
                         outcome => return outcome.map_err(|error| describe(&error)),
                     }
                 }

@@ -29,6 +29,7 @@ use crate::{
     describe,
     feed::{Feed, State},
     install::webhooks::EDITOR,
+    metrics::{Job, LEADER, Presence},
 };
 
 const JOB_LIMIT: Duration = Duration::from_secs(30);
@@ -41,6 +42,7 @@ type Failures = OrdMap<String, String>;
 
 /// Runs until it is dropped, with at most `workers` jobs at a time.
 pub async fn run(client: Client, feed: Feed, workers: usize) {
+    let _leading = Presence::of(&LEADER);
     let pools = pool::run(client.clone(), feed.clone());
     tokio::join!(
         pools,
@@ -51,7 +53,7 @@ pub async fn run(client: Client, feed: Feed, workers: usize) {
 
 async fn work(client: Client, feed: Feed, workers: usize) {
     let mut state = feed.wait_for(|state| state.in_step().is_ok()).await;
-    let mut queue = Queue::default();
+    let mut queue = Queue::named("main");
     queue.extend(state.snapshot.changes_since(&Snapshot::default()));
     let mut failures = Failures::new();
     let rule_statuses = RuleStatuses::default();
@@ -146,7 +148,7 @@ async fn job(
     rule_statuses: &RuleStatuses,
     change: Change,
 ) -> (Change, Result<(), String>) {
-    let snapshot = &state.snapshot;
+    let (snapshot, began) = (&state.snapshot, Instant::now());
     let work = async {
         let lived = life::reconcile(&client, &state, &change).await;
         let kept = match &change {
@@ -172,5 +174,13 @@ async fn job(
         Ok(outcome) => outcome.map_err(|error| describe(&error)),
         Err(_) => Err("the API server did not answer in time".into()),
     };
+    let kind = match change {
+        Change::Namespace(_) => Job::Namespace,
+        Change::Configuration => Job::Configuration,
+        Change::TenantOwner(_) => Job::TenantOwner,
+        Change::GlobalProxySettings(_) | Change::ProxySetting(..) => Job::ProxySettings,
+        Change::Tenant(_) => Job::Tenant,
+    };
+    kind.ended(began, outcome.is_ok());
     (change, outcome)
 }

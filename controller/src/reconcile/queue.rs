@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
+use prometheus::IntGauge;
 use tokio::time::Instant;
+
+use crate::metrics::QUEUE_DEPTH;
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const LAST_RETRY: Duration = Duration::from_secs(10);
@@ -19,6 +22,7 @@ pub struct Queue<K> {
     wanted: HashSet<K>,
     running: HashSet<K>,
     retries: HashMap<K, Retry>,
+    depth: IntGauge,
 }
 
 struct Retry {
@@ -27,17 +31,31 @@ struct Retry {
 }
 
 impl<K: Clone + Eq + Hash> Queue<K> {
+    /// `name` is its label in the metrics.
+    pub fn named(name: &str) -> Self {
+        Self {
+            order: VecDeque::new(),
+            held: VecDeque::new(),
+            wanted: HashSet::new(),
+            running: HashSet::new(),
+            retries: HashMap::new(),
+            depth: QUEUE_DEPTH.with_label_values(&[name]),
+        }
+    }
+
     pub fn extend(&mut self, keys: impl IntoIterator<Item = K>) {
         for key in keys {
             if self.wanted.insert(key.clone()) && !self.running.contains(&key) {
                 self.order.push_back(key);
             }
         }
+        self.report_depth();
     }
 
     pub fn start(&mut self) -> Option<K> {
         let key = self.order.pop_front()?;
         self.wanted.remove(&key);
+        self.report_depth();
         self.running.insert(key.clone());
         Some(key)
     }
@@ -60,6 +78,7 @@ impl<K: Clone + Eq + Hash> Queue<K> {
         if self.wanted.insert(key.clone()) && !self.running.contains(&key) {
             self.held.insert(self.held.partition_point(|(other, _)| *other <= due), (due, key));
         }
+        self.report_depth();
     }
 
     /// Puts back a key that has been started, to come up again at `due`.
@@ -87,17 +106,15 @@ impl<K: Clone + Eq + Hash> Queue<K> {
             .collect();
         self.extend(due);
     }
+
+    fn report_depth(&self) {
+        self.depth.set(self.wanted.len().try_into().unwrap_or(i64::MAX));
+    }
 }
 
-impl<K> Default for Queue<K> {
-    fn default() -> Self {
-        Self {
-            order: VecDeque::new(),
-            held: VecDeque::new(),
-            wanted: HashSet::new(),
-            running: HashSet::new(),
-            retries: HashMap::new(),
-        }
+impl<K> Drop for Queue<K> {
+    fn drop(&mut self) {
+        self.depth.set(0);
     }
 }
 
@@ -107,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_key_asked_for_while_it_runs_runs_once_more_afterwards() {
-        let mut queue = Queue::default();
+        let mut queue = Queue::named("test");
         queue.extend(["a", "b", "a"]);
         assert_eq!(queue.start(), Some("a"));
         queue.extend(["a", "a"]);
@@ -116,9 +133,19 @@ mod tests {
         assert_eq!((queue.start(), queue.start()), (Some("a"), None));
     }
 
+    #[test]
+    fn the_depth_is_what_waits_and_goes_with_the_queue() {
+        let (mut queue, depth) = (Queue::named("depth"), QUEUE_DEPTH.with_label_values(&["depth"]));
+        queue.extend(["a", "b", "c"]);
+        queue.start();
+        assert_eq!(depth.get(), 2);
+        drop(queue);
+        assert_eq!(depth.get(), 0);
+    }
+
     #[tokio::test]
     async fn a_postponed_key_comes_back_unasked() {
-        let mut queue = Queue::default();
+        let mut queue = Queue::named("test");
         queue.extend(["a"]);
         let key = queue.start().unwrap();
         queue.postpone(key, Instant::now());
@@ -129,7 +156,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_held_key_is_busy_and_waits_however_often_it_is_asked_for() {
-        let mut queue = Queue::default();
+        let mut queue = Queue::named("test");
         queue.hold("late", Instant::now() + Duration::from_secs(3600));
         queue.hold("soon", Instant::now());
         queue.extend(["late", "soon"]);
@@ -140,7 +167,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_failed_key_comes_back_and_blocks_no_other() {
-        let mut queue = Queue::default();
+        let mut queue = Queue::named("test");
         queue.extend(["bad", "good"]);
         let bad = queue.start().unwrap();
         queue.finish(&bad, false);

@@ -13,7 +13,7 @@ use super::{
     digest,
     failures::{FailureCap, Source},
 };
-use crate::{status::Refusal, upstream::within_review_limit};
+use crate::{observe::counts::CACHES, status::Refusal, upstream::within_review_limit};
 
 /// As long as the API server itself remembers a token.
 const ACCEPTED_LIFETIME: Duration = Duration::from_secs(10);
@@ -47,9 +47,14 @@ impl TokenReviewer {
         source: Source,
     ) -> Result<Caller, Refusal> {
         let key = digest(&bearer.token());
-        // Boxed, so that a request that finds its token remembered does not carry this future.
-        let judge = async { Box::pin(self.judge(bearer.token(), key, source)).await };
+        let mut has_missed = false;
+        let judge = async {
+            has_missed = !self.rejected.contains_key(&key);
+            // Boxed, so that a request that finds its token remembered does not carry this future.
+            Box::pin(self.judge(bearer.token(), key, source)).await
+        };
         let identity = self.accepted.try_get_with(key, judge).await;
+        CACHES.token_reviews.count(has_missed);
         Ok(Caller::reviewed(identity.map_err(Arc::unwrap_or_clone)?, bearer, source))
     }
 

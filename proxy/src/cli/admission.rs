@@ -20,6 +20,7 @@ use crate::{
     admission::{Judge, Webhook},
     authn::ClientTrust,
     authz::Authorizer,
+    observe::report_expiry,
     server::{
         certificates::{ClientCaSource, ServingSource},
         listen, tls,
@@ -92,6 +93,7 @@ pub async fn start_webhook(
 
     let source = admission.certificate(&client, &flags.namespace, &address, &state).await?;
     let served = Arc::new(ServingCertificate::new(patiently(|| source.load()).await?));
+    report_expiry("webhook", &served);
     let (sender, ca) = watch::channel(patiently(|| authority(&source, feed)).await?);
     essentials.spawn("webhook CA reloader", follow_authority(source.clone(), feed.clone(), sender));
     essentials.spawn("webhook certificate reloader", source.follow(served.clone()));

@@ -8,7 +8,7 @@ use tenantgate_api::names::is_dns_subdomain;
 use super::{
     admission::AdmissionFlags, authn::AuthnFlags, election::ElectionFlags,
     feature_gates::FeatureGates, limits::LimitFlags, logging::LogFlags, pflag::values,
-    shutdown::ShutdownFlags, tls::TlsFlags,
+    shutdown::ShutdownFlags, tls::TlsFlags, traces::TraceFlags,
 };
 use crate::server::listen::Address;
 
@@ -93,6 +93,8 @@ pub struct Flags {
     pub shutdown: ShutdownFlags,
     #[command(flatten)]
     pub log: LogFlags,
+    #[command(flatten)]
+    pub traces: TraceFlags,
 }
 
 fn account_name(text: &str) -> Result<String, &'static str> {

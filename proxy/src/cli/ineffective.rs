@@ -26,13 +26,15 @@ pub fn report(flags: &Flags, matches: &ArgMatches) {
     }
 }
 
-/// The flags of a way to authenticate that is not turned on.
+/// The flags of tracing, or of a way to authenticate, that is not turned on.
 fn of_unused_methods(matches: &ArgMatches) -> impl Iterator<Item = (String, &'static str)> {
     let mut methods = matches.get_raw("auth_preferred_types").into_iter().flatten();
     let xfcc = methods.any(|method| method.eq_ignore_ascii_case("XForwardedClientCert"));
     let oidc = matches.contains_id("oidc_issuer_url");
+    let tracing = matches.get_flag("enable_tracing");
     matches.ids().filter_map(move |id| match id.as_str().split('_').next()? {
         "oidc" if !oidc => Some((id.to_string(), "It needs --oidc-issuer-url")),
+        "tracing" if !tracing => Some((id.to_string(), "It needs --enable-tracing")),
         "xfcc" if !xfcc => Some((id.to_string(), "It needs the method XForwardedClientCert")),
         _ => None,
     })

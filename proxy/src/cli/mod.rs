@@ -10,6 +10,7 @@ mod election;
 mod essentials;
 mod feature_gates;
 mod flags;
+mod help;
 mod ineffective;
 mod layers;
 mod limits;
@@ -24,13 +25,12 @@ mod shutdown;
 mod start;
 mod tls;
 mod uninstall;
+mod traces;
 
 use std::{ffi::OsString, process::ExitCode};
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-/// Makes a Kubernetes cluster safe to share: an authenticating proxy that shows each tenant only
-/// their own, admits their namespaces, and keeps their access in place.
 #[derive(Parser)]
 #[command(name = "tenantgate", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -46,6 +46,8 @@ enum Command {
     Access(access::AccessFlags),
     /// Validate Tenants and judge manifests by them, or survey a cluster before a move from Capsule
     Check(check::CheckFlags),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
     /// Print the CustomResourceDefinitions as YAML
     Crds,
     /// Once no replica runs, remove their webhooks and cluster-wide grants; no tenant data is deleted
@@ -58,6 +60,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Some(Command::Access(flags)) => access::run(&flags),
         Some(Command::Check(flags)) => return check::run(&flags),
+        Some(Command::Completions { shell }) => help::completions(shell, Cli::definition()),
         Some(Command::Crds) => crds::run(),
         Some(Command::Uninstall(flags)) => uninstall::run(&flags),
         None => serve::run(cli.flags, &matches),
@@ -73,7 +76,7 @@ pub fn main() -> ExitCode {
 
 impl Cli {
     fn definition() -> clap::Command {
-        Self::command().args(ineffective::flags())
+        help::describe(Self::command().args(ineffective::flags()))
     }
 
     fn read(words: impl IntoIterator<Item = OsString>) -> Result<(Self, ArgMatches), clap::Error> {

@@ -37,11 +37,15 @@ pub fn run(flags: Flags, matches: &ArgMatches) -> anyhow::Result<()> {
     let metrics = Arc::new(Metrics::new(runtimes.lanes())?);
     let open = |path| Spool::open(path, metrics.lost_audit_lines());
     let audit = flags.audit_log_path.as_deref().map(open).transpose()?;
+    let traces = flags.traces.install()?;
 
     let outcome = runtimes.shared.block_on(serve(flags, metrics, audit.clone(), runtimes.lanes()));
     runtimes.shut_down(WIND_UP_LIMIT);
     if let Some(audit) = audit {
         audit.flush(WIND_UP_LIMIT);
+    }
+    if let Some(traces) = traces {
+        traces.flush();
     }
     outcome
 }
@@ -79,7 +83,10 @@ async fn serve(
         (
             "metrics server",
             &flags.metrics_addr,
-            server(probes::metrics(metrics.clone()), tls.metrics),
+            server(
+                probes::metrics(metrics.clone(), readiness.clone(), upstream.clone()),
+                tls.metrics,
+            ),
         ),
     ] {
         if let Some(listener) = address.bind().await? {

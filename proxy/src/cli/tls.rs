@@ -13,7 +13,10 @@ use tenantgate_certs::serving::{ServingCertificate, renew};
 use tokio_rustls::TlsAcceptor;
 
 use super::{cluster::patiently, essentials::Essentials};
-use crate::server::{certificates::ServingSource, tls};
+use crate::{
+    observe::report_expiry,
+    server::{certificates::ServingSource, tls},
+};
 
 #[derive(Args)]
 #[command(next_help_heading = "TLS")]
@@ -88,6 +91,12 @@ impl TlsFlags {
             let files =
                 ServingSource::Files { certificate, key: directory.join(&self.metrics_cert_key) };
             serve_from(files, for_metrics.clone(), essentials).await?;
+        }
+        if self.enable_ssl {
+            report_expiry("proxy", &main);
+        }
+        if self.metrics_secure {
+            report_expiry("metrics", &for_metrics);
         }
         Ok(Acceptors {
             proxy: self.enable_ssl.then(|| tls::for_proxy(main)).transpose()?,

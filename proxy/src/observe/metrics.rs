@@ -1,6 +1,9 @@
 //! Prometheus metrics. Labels come from fixed sets or name objects, so no request can make them grow.
 
-use std::{sync::OnceLock, time::Duration};
+use std::{
+    sync::{LazyLock, OnceLock},
+    time::Duration,
+};
 
 use http::StatusCode;
 use prometheus::{
@@ -9,6 +12,7 @@ use prometheus::{
 use tenantgate_controller::feed::Feed;
 use tenantgate_filters::request::RequestInfo;
 
+use super::{admission, counts, process};
 use crate::{lanes::Lanes, limits::Limit, revocation::Cause};
 
 pub struct Metrics {
@@ -20,6 +24,7 @@ pub struct Metrics {
     revoked_watches: IntCounterVec,
     lost_audit_lines: IntCounter,
     tasks: IntGauge,
+    ready: IntGauge,
     lanes: Lanes,
     feed: OnceLock<Feed>,
 }
@@ -50,7 +55,9 @@ impl Metrics {
         let lost_audit_lines =
             IntCounter::new("tenantgate_audit_lines_lost_total", "Audit lines that were dropped.")?;
         let tasks = IntGauge::new("tenantgate_tasks", "Asynchronous tasks that are alive.")?;
+        let ready = IntGauge::new("tenantgate_ready", "1 while /readyz answers 200.")?;
         let registry = Registry::new();
+        registry.register(Box::new(ready.clone()))?;
         registry.register(Box::new(requests.clone()))?;
         registry.register(Box::new(response_time.clone()))?;
         registry.register(Box::new(limits.clone()))?;
@@ -58,6 +65,11 @@ impl Metrics {
         registry.register(Box::new(revoked_watches.clone()))?;
         registry.register(Box::new(lost_audit_lines.clone()))?;
         registry.register(Box::new(tasks.clone()))?;
+        // A series that first appears with a count shows no increase.
+        LazyLock::force(&admission::REVIEWS);
+        LazyLock::force(&counts::CACHES);
+        LazyLock::force(&counts::WATCHES);
+        LazyLock::force(&process::STARTED);
         let feed = OnceLock::new();
         Ok(Self {
             registry,
@@ -68,6 +80,7 @@ impl Metrics {
             revoked_watches,
             lost_audit_lines,
             tasks,
+            ready,
             lanes,
             feed,
         })
@@ -94,9 +107,12 @@ impl Metrics {
         self.lost_audit_lines.clone()
     }
 
-    pub fn render(&self) -> prometheus::Result<String> {
+    pub fn render(&self, is_ready: bool) -> prometheus::Result<String> {
+        self.ready.set(is_ready.into());
         self.tasks.set(self.lanes.live_tasks().try_into().unwrap_or(i64::MAX));
         let mut families = self.registry.gather();
+        families.extend(tenantgate_controller::metrics::gather());
+        families.extend(process::gather()?);
         if let Some(feed) = self.feed.get() {
             let state = feed.latest();
             families.extend(super::pools::gather(&state)?);
@@ -115,7 +131,7 @@ impl Metrics {
     }
 }
 
-fn route(info: Option<&RequestInfo>) -> &'static str {
+pub(super) fn route(info: Option<&RequestInfo>) -> &'static str {
     let Some(info) = info else { return "unclassified" };
     let Some(resource) = &info.resource else { return "/{nonresource}" };
     if resource.is_namespaces() {

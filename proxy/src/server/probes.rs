@@ -35,7 +35,12 @@ impl Readiness {
         self.0.store(Arc::new(phase));
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, upstream: &Upstream) -> Result<(), String> {
+        self.check_phase()?;
+        upstream.pulse().check().map_err(|silent| silent.to_string())
+    }
+
+    fn check_phase(&self) -> Result<(), String> {
         match &**self.0.load() {
             Phase::Starting(step) => Err(format!("starting: {step}")),
             Phase::Syncing(feed) => match feed.latest().in_step() {
@@ -49,16 +54,16 @@ impl Readiness {
 }
 
 pub fn health(readiness: Readiness, upstream: Arc<Upstream>) -> Stack {
-    let is_heard = move || upstream.pulse().check().map_err(|silent| silent.to_string());
     pages(move |path| match path {
         "/healthz" => Some(Ok("ok".into())),
-        "/readyz" => Some(readiness.check().and_then(|()| is_heard()).map(|()| "ok".into())),
+        "/readyz" => Some(readiness.check(&upstream).map(|()| "ok".into())),
         _ => None,
     })
 }
 
-pub fn metrics(metrics: Arc<Metrics>) -> Stack {
-    pages(move |path| (path == "/metrics").then(|| metrics.render().map_err(|it| it.to_string())))
+pub fn metrics(metrics: Arc<Metrics>, readiness: Readiness, upstream: Arc<Upstream>) -> Stack {
+    let render = move || metrics.render(readiness.check(&upstream).is_ok());
+    pages(move |path| (path == "/metrics").then(|| render().map_err(|it| it.to_string())))
 }
 
 /// `page` gives a path's text, the reason why it is unavailable, or `None` for an unknown path.

@@ -16,6 +16,7 @@ use crate::{
     authn::Caller,
     body::{self, Request},
     call::Call,
+    observe::traces::{TRACEPARENT, TRACESTATE},
     status::Refusal,
     upstream::Upstream,
     wire::{accept, headers::FORWARDED_FOR},
@@ -58,7 +59,7 @@ impl Reader {
         let accept = accept::in_json(sent)?;
         let for_list = if verb == Verb::Watch { accept::for_list(&accept) } else { accept.clone() };
         let mut headers = HeaderMap::from_iter([(ACCEPT, for_list)]);
-        for name in [USER_AGENT, FORWARDED_FOR] {
+        for name in [USER_AGENT, FORWARDED_FOR, TRACEPARENT, TRACESTATE] {
             headers.extend(sent.get(&name).map(|value| (name, value.clone())));
         }
         Ok(Self {

@@ -16,7 +16,7 @@ use super::{
     history::History,
     tap::{Entry, Tap, Topic},
 };
-use crate::{lanes, status::Refusal};
+use crate::{lanes, observe::counts::WATCHES, status::Refusal};
 
 /// Bookmarks come every minute. A watch that is silent for longer may be dead, and clients who
 /// rejoin it in turn would keep it for ever.
@@ -83,7 +83,8 @@ impl Hub {
         running(&all, topic).unwrap_or_else(|| {
             let history = History::new(revision, self.history_bytes.clone());
             let (sender, published) = watch::channel(Published { is_open: false, history });
-            let task = lanes::aside(publish(Tap::new(topic.clone(), revision), sender));
+            let tap = Tap::new(topic.clone(), revision, &WATCHES.shared);
+            let task = lanes::aside(publish(tap, sender));
             let shared = Arc::new(Shared { published, _task: AbortOnDropHandle::new(task) });
             all.retain(|_, shared| shared.strong_count() > 0);
             all.insert(topic.key, Arc::downgrade(&shared));
@@ -99,7 +100,7 @@ impl Hub {
 impl Source {
     /// A tap of its own, which connects when it is first read.
     pub fn unopened(topic: Topic, revision: u64) -> Self {
-        let supply = Supply::Own(Box::new(Tap::new(topic.clone(), revision)));
+        let supply = Supply::Own(Box::new(Tap::new(topic.clone(), revision, &WATCHES.unshared)));
         Self { topic, start: revision, position: revision, supply }
     }
 

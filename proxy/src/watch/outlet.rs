@@ -3,10 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
+use http::StatusCode;
 
 use super::tap::Entry;
 use crate::{
     body::Chunks,
+    observe::counts::WATCHES,
     status::Refusal,
     view::Reader,
     wire::{
@@ -59,6 +61,9 @@ impl Outlet {
 
     /// Waits for the client however long it takes, holding nothing else.
     pub async fn fail(mut self, refusal: &Refusal) -> Result<(), Refusal> {
+        if refusal.code() == StatusCode::GONE {
+            WATCHES.expired.inc();
+        }
         self.output.send(error_line(refusal)).await
     }
 
@@ -86,6 +91,7 @@ impl Outlet {
             let (user, resource) =
                 (&self.reader.caller.user().name, self.reader.resource.qualified());
             tracing::info!(user, resource, "cut off a watch that is not being read");
+            WATCHES.cut_off.inc();
             let seconds = LONGEST_STALL.as_secs();
             Err(Refusal::expired(format!("this watch was not read for {seconds} s; list again")))
         })

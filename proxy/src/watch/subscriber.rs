@@ -8,6 +8,7 @@ use std::{
 };
 
 use http::StatusCode;
+use tenantgate_controller::metrics::Presence;
 use tenantgate_filters::request::Verb;
 use tokio::time::{sleep, sleep_until};
 
@@ -17,6 +18,7 @@ use super::{
 };
 use crate::{
     authz::{ANSWER_LIFETIME, SETTLING_TIME},
+    observe::counts::WATCHES,
     status::Refusal,
     view::{LIST_MEMORY, Lens, Lookout, Reader},
     wire::event::EventType,
@@ -87,6 +89,7 @@ impl Subscriber {
         held: Held,
         options: WatchOptions,
     ) -> Result<(), Refusal> {
+        let _counted = Presence::of(&WATCHES.subscribers);
         match self.follow(source, held, options).await {
             Ok(()) => Ok(()),
             Err(refusal) => self.outlet.fail(&refusal).await,

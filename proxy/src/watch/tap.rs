@@ -8,6 +8,8 @@ use std::{
 use bytes::Bytes;
 use http::{HeaderMap, HeaderValue, StatusCode, header::ACCEPT};
 use http_body_util::BodyExt;
+use prometheus::IntGauge;
+use tenantgate_controller::metrics::Presence;
 use tenantgate_filters::{request::Query, view::Permit};
 
 use super::revisions;
@@ -52,12 +54,15 @@ pub struct Tap {
     position: u64,
     connection: Option<Connection>,
     form: Option<Arc<Form>>,
+    /// Counts it while it is connected.
+    gauge: &'static IntGauge,
 }
 
 struct Connection {
     body: Body,
     lines: Lines,
     opened: Instant,
+    _counted: Presence,
 }
 
 impl Topic {
@@ -70,8 +75,8 @@ impl Topic {
 }
 
 impl Tap {
-    pub fn new(topic: Topic, position: u64) -> Self {
-        Self { topic, position, connection: None, form: None }
+    pub fn new(topic: Topic, position: u64, gauge: &'static IntGauge) -> Self {
+        Self { topic, position, connection: None, form: None, gauge }
     }
 
     pub async fn open(&mut self) -> Result<(), Refusal> {
@@ -85,14 +90,15 @@ impl Tap {
             return Err(Refusal::relayed(response).await);
         }
         let (body, lines, opened) = (response.into_body(), Lines::default(), Instant::now());
-        self.connection = Some(Connection { body, lines, opened });
+        self.connection =
+            Some(Connection { body, lines, opened, _counted: Presence::of(self.gauge) });
         Ok(())
     }
 
     /// `None` when the API server ends the watch for good. Nothing is lost if this is cancelled.
     pub async fn next(&mut self) -> Result<Option<Entry>, Refusal> {
         loop {
-            let Some(Connection { body, lines, opened }) = &mut self.connection else {
+            let Some(Connection { body, lines, opened, .. }) = &mut self.connection else {
                 self.open().await?;
                 continue;
             };

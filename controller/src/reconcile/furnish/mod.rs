@@ -26,7 +26,10 @@ use tokio::time::{Instant, sleep};
 
 use self::metadata::Metadata;
 use super::queue::Queue;
-use crate::feed::{Feed, State};
+use crate::{
+    feed::{Feed, State},
+    metrics::Job,
+};
 
 /// How many namespaces each lane works on at a time.
 const WIDTH: usize = 8;
@@ -75,7 +78,10 @@ impl Lane {
         job: impl Fn(Arc<State>, String, u64) -> F,
     ) {
         let mut state = feed.wait_for(|state| state.in_step().is_ok()).await;
-        let mut queue = Queue::default();
+        let (kind, mut queue) = match self {
+            Self::Objects => (Job::Objects, Queue::named("objects")),
+            Self::Metadata => (Job::Metadata, Queue::named("metadata")),
+        };
         queue.extend(changed(&Snapshot::default(), &state.snapshot));
         let (mut resyncs, mut resynced) = (0, Instant::now());
         let mut running = FuturesUnordered::new();
@@ -86,7 +92,7 @@ impl Lane {
             {
                 let subject = subject(&state.snapshot, &name);
                 let work = job(state.clone(), name.clone(), resyncs);
-                running.push(async move { (name, subject, work.await) });
+                running.push(async move { (name, subject, Instant::now(), work.await) });
             }
             let period = state.snapshot.settings().resync;
             tokio::select! {
@@ -98,7 +104,8 @@ impl Lane {
                     }
                     state = next;
                 }
-                Some((name, subject, outcome)) = running.next() => {
+                Some((name, subject, began, outcome)) = running.next() => {
+                    kind.ended(began, outcome.is_ok());
                     queue.finish(&name, outcome.is_ok());
                     self.report(feed, name, subject, outcome);
                 }

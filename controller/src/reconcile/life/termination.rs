@@ -8,13 +8,13 @@ use futures::{StreamExt, stream, stream::FuturesUnordered};
 use k8s_openapi::jiff::Timestamp;
 use kube::Client;
 use tenantgate_filters::index::{Change, NamespaceFacts, Snapshot};
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::Instant};
 
 use super::{
     contents::{self, Object},
     live_namespace,
 };
-use crate::{describe, feed::Feed};
+use crate::{describe, feed::Feed, metrics::Job};
 
 const PASSES_AT_ONCE: usize = 4;
 const WRITES_AT_ONCE: usize = 8;
@@ -79,7 +79,9 @@ async fn see_out(
         let mut pause = FIRST_PAUSE;
         loop {
             let permit = passes.acquire().await;
+            let began = Instant::now();
             let outcome = tokio::time::timeout(PASS_LIMIT, pass(client, &namespace)).await;
+            Job::Termination.ended(began, matches!(outcome, Ok(Ok(_))));
             drop(permit);
             let wait = match outcome.unwrap_or_else(|_| Err("it took too long".into())) {
                 Ok(Progress::Done) => return std::future::pending::<()>().await,

@@ -15,7 +15,10 @@ use tenantgate_filters::{index::differing, quota::pool::Scene};
 use tokio::time::{Instant, sleep};
 
 use super::queue::Queue;
-use crate::feed::{Feed, State};
+use crate::{
+    feed::{Feed, State},
+    metrics::Job,
+};
 
 /// How many pools are worked on at a time.
 const WIDTH: usize = 4;
@@ -26,7 +29,7 @@ type Troubles = BTreeMap<String, String>;
 /// Runs until it is dropped.
 pub async fn run(client: Client, feed: Feed) {
     let mut state = feed.wait_for(State::knows_pools).await;
-    let mut queue = Queue::default();
+    let mut queue = Queue::named("pool");
     queue.extend(everything(&state));
     let mut troubles = HashMap::<String, Troubles>::new();
     let mut resynced = Instant::now();
@@ -72,6 +75,7 @@ async fn job(
     name: String,
     mut troubles: Troubles,
 ) -> (String, Troubles, Result<(), String>) {
+    let began = Instant::now();
     let quotas = state.pooled.quotas.get(&name).cloned().unwrap_or_default();
     let known = troubles.clone();
     let claims = state.pooled.claims.get(&name).into_iter().flat_map(|all| all.values());
@@ -87,6 +91,7 @@ async fn job(
             .plan();
     let pool = snapshot.pools().get(&name).map(|pool| &pool.object);
     let outcome = writes::carry_out(&client, &name, pool, plan, &mut troubles).await;
+    Job::Pool.ended(began, outcome.is_ok());
     (name, troubles, outcome)
 }
 

@@ -10,6 +10,7 @@ use super::{
     keeper::Outlook,
     report::{self, Report},
 };
+use crate::metrics::Job;
 
 const PAUSE: Duration = Duration::from_millis(100);
 /// Writes count as in flight for this long after the last sign of one.
@@ -70,6 +71,7 @@ pub async fn run(
                 is_busy,
             };
             let outcome = tokio::time::timeout(REPORT_LIMIT, report::publish(&report)).await;
+            Job::Quota.ended(began.into(), matches!(outcome, Ok(Ok(()))));
             match outcome.unwrap_or_else(|_| Err("the API server did not answer in time".into())) {
                 Ok(()) => (published, retry) = (Some(figures), PAUSE),
                 Err(cause) => {

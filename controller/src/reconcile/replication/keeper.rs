@@ -16,7 +16,7 @@ use super::{
     signals::Inbox,
     status,
 };
-use crate::{describe, feed::State};
+use crate::{describe, feed::State, metrics::Job};
 
 /// Lets a burst of changes gather.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -111,7 +111,7 @@ impl Keeper {
 
     /// Whether anything was due.
     async fn look(&mut self, replication: &Arc<Replication>, state: &State) -> bool {
-        let identity = Identity::of(replication, &state.snapshot);
+        let (began, identity) = (Instant::now(), Identity::of(replication, &state.snapshot));
         self.take_news(replication, &identity);
         let tenants = replication.tenants(&state.snapshot);
         let (mut has_worked, mut has_failed) = (false, false);
@@ -159,6 +159,9 @@ impl Keeper {
         }
         if has_failed || has_worked || self.retry.is_due(replication.namespace(), state) {
             self.retry = self.retry.after(has_failed, replication.namespace(), state);
+        }
+        if has_worked || has_failed {
+            Job::Replication.ended(began, !has_failed);
         }
         has_worked || has_failed
     }

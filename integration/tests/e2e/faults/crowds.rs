@@ -32,6 +32,8 @@ fn three_hundred_selectors_delay_no_other_and_two_thousand_abandoned_watches_lea
     let distinct = |number| watch(&across, &format!("labelSelector=of+in+(news,only{number})"));
     let mut crowd: Vec<_> = (0..300).map(distinct).collect();
     assert!(open_watches(&plural, "cluster") >= 300);
+    socket::wait_for_metric(gate, "tenantgate_watch_subscribers 300");
+    socket::wait_for_metric(gate, r#"tenantgate_upstream_watches{sharing="shared"} 300"#);
     make("news".into());
     assert_served(owner, home);
     for watch in &mut crowd {
@@ -58,8 +60,11 @@ fn three_hundred_selectors_delay_no_other_and_two_thousand_abandoned_watches_lea
     }
     drop(keeper);
     socket::wait_for_metric(gate, "tenantgate_open_watches 0");
+    socket::wait_for_metric(gate, "tenantgate_watch_subscribers 0");
+    socket::wait_for_metric(gate, r#"tenantgate_upstream_watches{sharing="shared"} 0"#);
+    socket::wait_for_metric(gate, r#"tenantgate_upstream_watches{sharing="unshared"} 0"#);
     wait_until("no watch is left at the API server", || {
-        // The garbage collector may have come to watch the kind.
+        // The garbage collector may have come to watch the kind. The gauges show that it is not us.
         open_watches(&plural, "cluster") <= 1 && open_watches(&plural, "namespace") == 0
     });
     wait_until("no descriptor is left", || {

@@ -12,6 +12,7 @@ mod sketch;
 
 use std::sync::Arc;
 
+use futures::FutureExt;
 use tenantgate_controller::{
     discovery::Discovery,
     feed::{Feed, State},
@@ -31,6 +32,7 @@ use crate::{
     call::Call,
     lanes,
     middleware::{Middleware, Next},
+    observe::Hearing,
     status::{Outcome, Refusal},
     upstream::Upstream,
 };
@@ -82,8 +84,11 @@ impl Middleware for Inline {
         if operations != [Operation::Delete] {
             return self.save_aside(write, call.request).await;
         }
-        let door = self.clone();
-        let judging = lanes::aside(async move { door.judge_delete(write, call).await });
+        let (door, hearing) =
+            (self.clone(), Hearing::inline(call.request.headers(), &write.resource));
+        let judging = lanes::aside(async move {
+            door.judge_delete(write, call).inspect(|verdict| hearing.end(verdict)).await
+        });
         let (call, warnings) = judging.await.map_err(Refusal::internal)??;
         let mut response = next.run(call).await?;
         request::add_warnings(&mut response, &warnings);
@@ -94,8 +99,10 @@ impl Middleware for Inline {
 impl Inline {
     /// A task of its own, so that a client who hangs up leaves no reservation half settled.
     async fn save_aside(&self, write: Intercepted, request: Request) -> Outcome {
-        let door = self.clone();
-        let saving = lanes::aside(async move { door.save(write, request).await });
+        let (door, hearing) = (self.clone(), Hearing::inline(request.headers(), &write.resource));
+        let saving = lanes::aside(async move {
+            door.save(write, request).inspect(|outcome| hearing.end(outcome)).await
+        });
         saving.await.map_err(Refusal::internal)?
     }
 

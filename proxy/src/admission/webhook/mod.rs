@@ -24,6 +24,7 @@ use crate::{
     authz::Authorizer,
     body,
     call::Inbound,
+    observe::Hearing,
     stack::Stack,
     status::{Outcome, Refusal},
     wire::object::json_patch,
@@ -67,7 +68,10 @@ impl Webhook {
         if route.is_probe() {
             return Ok(review.answer(Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", route))));
         }
-        match self.review(route, &review).await {
+        let hearing = Hearing::at_webhook(&head.headers, &review.resource());
+        let verdict = self.review(route, &review).await;
+        hearing.end(&verdict);
+        match verdict {
             // Trouble of ours is no verdict: the webhook's failure policy decides.
             Err(trouble) if trouble.code().is_server_error() => Err(trouble),
             verdict => Ok(review.answer(verdict)),
