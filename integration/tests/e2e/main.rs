@@ -23,6 +23,7 @@ mod inline;
 mod launcher;
 mod lifecycle;
 mod limits;
+mod monitoring;
 mod moving;
 mod namespaces;
 mod permissions;
