@@ -24,8 +24,8 @@ mod serve;
 mod shutdown;
 mod start;
 mod tls;
-mod uninstall;
 mod traces;
+mod uninstall;
 
 use std::{ffi::OsString, process::ExitCode};
 

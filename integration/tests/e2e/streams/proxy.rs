@@ -91,6 +91,25 @@ fn a_pod_can_switch_to_any_protocol() {
     }
 }
 
+#[test]
+fn a_traceparent_goes_on_unchanged_or_with_tracing_names_our_span() {
+    let (cluster, collector) = (cluster(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let endpoint = collector.local_addr().unwrap();
+    let flags = format!("--enable-tracing --tracing-otlp-endpoint={endpoint}");
+    let tracing = Gate::builder(shared::PROGRAM).flags(flags).start(&cluster.plane).unwrap();
+    let (trace, node) =
+        (format!("00-{:032}-", 7), format!("/api/v1/nodes/{}/proxy/", Kubelet::NODE));
+    let sent = format!("{trace}{:016}-01", 9);
+    let [plain, traced] = [&cluster.gate, &tracing].map(|gate| {
+        let admin = gate.actor(cluster.plane.admin().credential());
+        let request = admin.request("GET", &node).header("X-Mirror", "1");
+        let seen = request.header("traceparent", &sent).send().ok().json();
+        seen["headers"]["Traceparent"][0].as_str().unwrap().to_owned()
+    });
+    assert_eq!(plain, sent);
+    assert!(traced.starts_with(&trace) && traced.ends_with("-01") && traced != sent, "{traced}");
+}
+
 /// The status, and the request as it arrived, but for the headers that differ with each one.
 fn mirrored(actor: &Actor, method: &str, path: &str) -> (u16, Value) {
     let request = actor.request(method, path).header("X-Mirror", "1");
