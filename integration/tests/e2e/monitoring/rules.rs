@@ -86,7 +86,7 @@ fn promtool(arguments: &[&str]) {
     match Command::new("promtool").args(arguments).output() {
         Err(error) if error.kind() == ErrorKind::NotFound && may_skip => {
             // `eprintln!` would be swallowed by the test harness.
-            writeln!(std::io::stderr(), "skipping a check: promtool is not installed").unwrap();
+            let _ = writeln!(std::io::stderr(), "skipping a check: promtool is not installed");
         }
         output => {
             let output = output.expect("promtool runs");

@@ -44,9 +44,12 @@ fn a_request_and_its_reviews_are_traced_over_tls_with_nothing_secret() {
     let request = wait_until("its span", || collector.find(|it| it.parent == PARENT));
     assert_eq!((&*request.trace, &*request.name), (TRACE, "POST /api/v1/namespaces"));
     assert_eq!(request.attributes["http.response.status_code"], "201");
-    // This one finds its parent in the header that goes on to the API server.
-    let inline = wait_until("its review", || collector.find(|it| it.parent == request.id));
-    assert_eq!((&*inline.trace, &*inline.name), (TRACE, "admission inline"));
+    // The API server hands our traceparent on to the webhook.
+    for name in ["admission inline", "admission webhook"] {
+        wait_until(name, || {
+            collector.find(|it| it.name == name && it.trace == TRACE && it.parent == request.id)
+        });
+    }
     wait_until("a review that the webhook denied", || {
         collector.find(|it| {
             it.name == "admission webhook"

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 
 use serde_json::{Value, json};
-use tenantgate_integration::{Actor, Kubelet, wait_until};
+use tenantgate_integration::{Actor, Gate, Kubelet, wait_until};
 
 use super::{TOKEN_OWNER, cluster};
-use crate::socket;
+use crate::{shared, socket};
 
 const TAILS: [&str; 9] = [
     "/",
