@@ -20,6 +20,7 @@ pub mod review;
 pub mod rules;
 pub mod template;
 pub mod user;
+pub mod versions;
 pub mod view;
 pub mod yaml;
 

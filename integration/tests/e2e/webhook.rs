@@ -1,11 +1,13 @@
 //! The webhook: what only it stops, its registration, and its outages. The verdicts that it shares
 //! with the proxy are in `admission`.
 
+mod definitions;
 mod namespaces;
 mod outage;
 mod port;
 mod registration;
 mod tuning;
+mod versions;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 

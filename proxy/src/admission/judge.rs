@@ -19,6 +19,7 @@ use tenantgate_filters::{
     index::NamespaceFacts,
     request::{Query, Resource},
     user::User,
+    versions,
     view::Standing,
 };
 
@@ -70,6 +71,19 @@ pub struct Admitted {
 }
 
 impl Case {
+    /// A Tenant is judged as v1beta2. Converts the old object too, and gives `None` for any other.
+    fn convert(&mut self, object: Option<&Value>) -> Result<Option<Value>, String> {
+        if !self.resource.is_tenants() || self.resource.version != versions::OLD {
+            return Ok(None);
+        }
+        if let Some(old) =
+            self.old.as_mut().filter(|it| it["apiVersion"] == versions::OLD_API_VERSION)
+        {
+            *old = versions::to_new(old.clone())?.tenant;
+        }
+        object.cloned().map(versions::written).transpose()
+    }
+
     fn is_unrecorded(&self) -> bool {
         self.dry_run || self.door == Door::WebhookAgain
     }
@@ -105,6 +119,10 @@ impl Judge {
         case: &mut Case,
         object: Option<&Value>,
     ) -> Result<Findings, Refusal> {
+        let converted = case.convert(object).map_err(|fault| {
+            Refusal::invalid(format!("this v1beta1 Tenant cannot be converted: {fault}"))
+        })?;
+        let object = converted.as_ref().or(object);
         self.with_lookups(case, |engine| engine.validate(object)).await
     }
 

@@ -9,7 +9,10 @@ use futures::StreamExt;
 use tenantgate_certs::serving::ServingCertificate;
 use tenantgate_controller::{
     feed::{Feed, State},
-    install::webhooks::{Address, Installation, Registrar},
+    install::{
+        conversion,
+        webhooks::{Address, Installation, Registrar},
+    },
     secrets::{Entries, SharedSecret},
 };
 use tokio::{net::TcpListener, sync::watch};
@@ -104,6 +107,7 @@ pub async fn start_webhook(
         trust.replace(source.load().await?);
         essentials.spawn("webhook client CA reloader", source.follow(trust.clone()));
     }
+    essentials.spawn("conversion keeper", conversion::keep(client.clone(), feed.clone()));
     let own = Installation {
         namespace: flags.namespace.clone(),
         configuration: flags.capsule_configuration_name.clone(),

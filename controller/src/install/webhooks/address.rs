@@ -27,6 +27,19 @@ pub struct Route<'a> {
     pub webhook: &'a str,
 }
 
+/// Where the API server has been seen to reach some replica, and the CA that it trusted.
+#[derive(Clone, PartialEq)]
+pub struct Reached {
+    pub(super) address: Address,
+    pub(super) ca: Option<Vec<u8>>,
+}
+
+impl Reached {
+    pub fn client(&self, path: &str) -> WebhookClientConfig {
+        self.address.client(path, self.ca.as_deref())
+    }
+}
+
 impl Address {
     pub fn url(text: &str) -> Result<Self, String> {
         let is_plain = |uri: Uri| uri.scheme_str() == Some("https") && uri.host().is_some();
@@ -72,7 +85,11 @@ impl Address {
         }
     }
 
-    pub(super) fn client(&self, route: Route<'_>, ca: Option<&[u8]>) -> WebhookClientConfig {
+    pub(super) fn client(
+        &self,
+        route: impl fmt::Display,
+        ca: Option<&[u8]>,
+    ) -> WebhookClientConfig {
         let ca_bundle = ca.map(|pem| ByteString(pem.to_vec()));
         match self.clone() {
             Self::Url(url) => {

@@ -16,7 +16,7 @@ use tenantgate_filters::{
 };
 
 use super::{
-    Address, Route, conditions,
+    Address, Reached, Route, conditions,
     plan::{Group, Plan},
     registration::{Registration, configured_metadata},
 };
@@ -33,6 +33,8 @@ pub struct Webhooks {
     /// The API server learns of a change after we do, so it may be acting on any of these.
     possible: Vec<Arc<Plan>>,
     pub(super) confirmed: Option<Arc<Confirmed>>,
+    /// `None` from a change of the registration until the next probe.
+    reached: Option<Arc<Reached>>,
 }
 
 /// What the last probe found.
@@ -151,11 +153,16 @@ impl Webhooks {
                     && self.possible.iter().any(|it| it.webhooks(phase).digest == new.digest)
             });
             self.confirmed.take_if(|_| !is_foreseen);
+            self.reached = None;
         }
         match new {
             Some(new) => self.stored.insert((phase, name.into()), new),
             None => self.stored.remove(&(phase, name.into())),
         };
+    }
+
+    pub(in crate::install) fn reached(&self) -> Option<&Reached> {
+        self.confirmed.as_ref().and(self.reached.as_deref())
     }
 
     pub(crate) fn is_confirmed_as(&self, other: &Self) -> bool {
@@ -178,6 +185,9 @@ impl Webhooks {
     pub(super) fn confirm(&mut self, confirmed: Confirmed) {
         let is_stored = |probed| self.stored.values().any(|it| Arc::ptr_eq(it, probed));
         if confirmed.registrations.iter().all(is_stored) {
+            let intact = confirmed.registrations[Phase::Validating as usize].intact.as_ref();
+            self.reached = intact
+                .map(|it| Arc::new(Reached { address: it.address.clone(), ca: it.ca.clone() }));
             self.possible = vec![confirmed.plan.clone()];
             self.confirmed = Some(Arc::new(confirmed));
         }

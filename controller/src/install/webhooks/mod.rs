@@ -19,6 +19,10 @@ mod rights;
 mod tests;
 
 pub(crate) use self::rights::{EDITOR, RIGHT, editor_bindings};
+pub(super) use self::{
+    address::Reached,
+    pace::{Dispute, Pace},
+};
 pub use self::{
     address::{Address, Route},
     in_force::{Turn, Webhooks},

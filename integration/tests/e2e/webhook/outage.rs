@@ -8,8 +8,12 @@ use tenantgate_integration::{Actor, ControlPlane, Gate, wait_until};
 use super::{
     ALLOWED, CONFIGURATION, FORBIDDEN, REGISTERED, VALIDATING, create_namespace, merge, message,
     pod, restricted, try_pod,
+    versions::{self, OLD_TENANTS},
 };
-use crate::{shared, tenancy::NAMESPACES};
+use crate::{
+    shared,
+    tenancy::{NAMESPACES, TENANTS},
+};
 
 #[test]
 fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
@@ -28,6 +32,10 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
             "create clusterrolebinding kubelets --clusterrole=system:node --group=system:nodes",
         )
         .ok();
+
+    versions::wait_served(&control_plane);
+    let selector = json!({"nodeSelector": {"pool": "old"}});
+    versions::apply(&admin, "v1beta1", "old", json!({}), &selector).ok();
 
     stop_during_a_create(gate, &tenant.owner, &pods);
     control_plane.restart_api_server().unwrap();
@@ -55,12 +63,22 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     }
     try_pod(&admin, "kube-system", &pod("web", FORBIDDEN)).ok();
 
+    // A manager of v1beta1 fails an apply, which needs the conversion, and no other write.
+    let (status, size) = (format!("{TENANTS}/old/status"), json!({"status": {"size": 7}}));
+    admin.get(TENANTS).ok();
+    merge(&admin, &status, size).ok();
+    let applied = || versions::apply(&admin, "v1beta2", "old", json!({}), &json!({}));
+    assert!(message(&applied()).contains("conversion webhook"));
+
     // It has to make these again before it can serve.
     admin.request("DELETE", CONFIGURATION).send().ok();
     admin.kubectl("delete clusterrole tenantgate:namespace-writer").ok();
     let gate = shared::gate_builder().webhook().start(&control_plane).unwrap();
     wait_until("tenants work again", || try_pod(&direct, &home, &pod("web", ALLOWED)).result());
     try_pod(&direct, &home, &pod("web", FORBIDDEN)).expect_status(403);
+
+    wait_until("the conversion is at the new address", || admin.get(OLD_TENANTS).result());
+    wait_until("an apply works again", || applied().result());
 
     // The rights on namespaces go with the registration.
     let edit = || merge(&direct, &format!("{NAMESPACES}/{home}"), label());

@@ -80,6 +80,10 @@ fn a_damaged_registration_is_repaired_and_the_proxy_judges_meanwhile() {
 fn a_second_replica_agrees_with_what_is_registered_and_writes_nothing() {
     let (control_plane, gate) = &*exclusive();
     restricted("steady", control_plane, gate);
+    super::versions::wait_served(control_plane);
+    let definition =
+        || control_plane.admin().get(super::versions::DEFINITION).json()["metadata"].take();
+    let defined = definition();
     let writes = || {
         let resources = [
             "webhookconfigurations\"",
@@ -107,4 +111,5 @@ fn a_second_replica_agrees_with_what_is_registered_and_writes_nothing() {
     wait_until("it has looked again", || probes() >= probed + 2);
     assert_eq!(versions(), stored);
     assert_eq!(writes(), written);
+    assert_eq!(definition(), defined);
 }

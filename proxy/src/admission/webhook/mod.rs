@@ -1,5 +1,6 @@
 //! The door of the API server, which also stops what never crosses the proxy.
 
+mod conversion;
 mod namespace;
 mod review;
 
@@ -56,6 +57,10 @@ impl Webhook {
     }
 
     async fn serve(&self, Inbound { request, connection, .. }: Inbound) -> Outcome {
+        // The API server has no client certificate for a conversion, which tells nothing of ours.
+        if conversion::is_asked_for(&request) {
+            return conversion::serve(request).await;
+        }
         if let Some(clients) = &self.clients {
             let missing = || Refusal::unauthorized("a review needs a client certificate");
             clients.admits(connection.certificates.as_ref().ok_or_else(missing)?)?;
