@@ -1,8 +1,8 @@
 //! Makes what Tenantgate needs in order to start: its namespace, CRDs and configuration.
 
-pub mod removal;
 pub mod conversion;
 mod crds;
+pub mod removal;
 pub mod roles;
 mod upgrade;
 pub mod webhooks;

@@ -12,6 +12,7 @@ use tenantgate_api::Tenant;
 use tenantgate_filters::life::FINALIZER;
 
 use super::{
+    conversion,
     roles::WRITER_ROLE,
     webhooks::{MANAGED_BY, RIGHT},
 };
@@ -39,6 +40,7 @@ pub async fn remove(client: &Client, mut report: impl FnMut(String)) -> kube::Re
             }
         }
     }
+    conversion::withdraw(client).await?;
     release(client, &kind::<Tenant>(), &mut report).await
 }
 
