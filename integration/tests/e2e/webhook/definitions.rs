@@ -26,7 +26,7 @@ fn a_definition_loses_no_field_and_its_conversion_is_taken_only_from_a_capsule_t
     let convert =
         |conversion| merge(admin, DEFINITION, json!({"spec": {"conversion": conversion}}));
     let service = json!({"namespace": "default", "name": "capsule", "path": "/convert"});
-    let webhook = json!({"clientConfig": {"service": service}, "conversionReviewVersions": ["v1"]});
+    let webhook = json!({"clientConfig": {"service": service, "url": null, "caBundle": null}, "conversionReviewVersions": ["v1"]});
     let capsules = json!({"strategy": "Webhook", "webhook": webhook});
 
     store_as_old(admin);

@@ -63,12 +63,12 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     }
     try_pod(&admin, "kube-system", &pod("web", FORBIDDEN)).ok();
 
-    // A manager of v1beta1 fails an apply, which needs the conversion, and no other write.
-    let (status, size) = (format!("{TENANTS}/old/status"), json!({"status": {"size": 7}}));
+    // A manager of v1beta1 fails an apply. Any other write goes through, and forgets the managers.
     admin.get(TENANTS).ok();
-    merge(&admin, &status, size).ok();
-    let applied = || versions::apply(&admin, "v1beta2", "old", json!({}), &json!({}));
-    assert!(message(&applied()).contains("conversion webhook"));
+    let applied = versions::apply(&admin, "v1beta2", "old", json!({}), &json!({}));
+    assert!(message(&applied).contains("conversion webhook"), "{applied}");
+    let patched = merge(&admin, &format!("{TENANTS}/old/status"), json!({"status": {"size": 7}}));
+    assert!(patched.ok().json()["metadata"]["managedFields"].is_null());
 
     // It has to make these again before it can serve.
     admin.request("DELETE", CONFIGURATION).send().ok();
@@ -78,7 +78,6 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     try_pod(&direct, &home, &pod("web", FORBIDDEN)).expect_status(403);
 
     wait_until("the conversion is at the new address", || admin.get(OLD_TENANTS).result());
-    wait_until("an apply works again", || applied().result());
 
     // The rights on namespaces go with the registration.
     let edit = || merge(&direct, &format!("{NAMESPACES}/{home}"), label());

@@ -30,9 +30,8 @@ fn an_old_client_drops_no_field_and_sees_only_its_own_tenants() {
     let (tenant, other) = (create(spec), create(json!({})));
     let (admin, path) = (control_plane.admin(), format!("{OLD_TENANTS}/{}", tenant.name));
 
-    let listed = tenant.owner.get(OLD_TENANTS).ok();
-    assert!(listed.header("warning").unwrap().contains("deprecated"));
-    let items = listed.json()["items"].take();
+    assert!(admin.get(&path).header("warning").unwrap().contains("deprecated"));
+    let items = tenant.owner.get(OLD_TENANTS).ok().json()["items"].take();
     assert_eq!((&items[0]["metadata"]["name"], &items[1]), (&json!(tenant.name), &Value::Null));
     tenant.owner.get(&format!("{OLD_TENANTS}/{}", other.name)).expect_status(404);
     let mut watch = tenant.owner.request("GET", &format!("{OLD_TENANTS}?watch=1")).lines();
@@ -83,6 +82,9 @@ fn an_apply_in_either_version_removes_what_it_leaves_out_and_nothing_else() {
         (&json!(true), &json!(["edit"]))
     );
 
+    wait_until("the controller has written the status", || {
+        admin.get(&format!("{TENANTS}/{name}")).json()["status"]["observedGeneration"] == 1
+    });
     let new = |permissions| {
         apply(admin, "v1beta2", &name, json!({}), &json!({"permissions": permissions})).ok()
     };
