@@ -1,13 +1,11 @@
 //! Keeps a Tenant's status.
 
+use http::{Request, header::CONTENT_TYPE};
 use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::{Condition, Time},
     jiff::Timestamp,
 };
-use kube::{
-    Api, Client, ResourceExt,
-    api::{ApiResource, DynamicObject, PostParams},
-};
+use kube::{Client, ResourceExt};
 use serde_json::json;
 use tenantgate_api::{SpaceStatus, Tenant, TenantState, TenantStatus};
 use tenantgate_filters::{
@@ -32,9 +30,6 @@ pub async fn reconcile(
     failures: &Failures,
 ) -> kube::Result<()> {
     let Some(tenant) = state.snapshot.tenant(name) else { return Ok(()) };
-    // Untyped, because a Tenant that cannot be read still needs a status that says so.
-    let resource = ApiResource::erase::<Tenant>(&());
-    let api = Api::<DynamicObject>::all_with(client.clone(), &resource);
     let snapshot = &state.snapshot;
     let failures = &furnished::with_failures(failures, state, tenant);
     let kept = tenant_quotas::keep(client, state, tenant).await;
@@ -56,10 +51,7 @@ pub async fn reconcile(
         && missing_marks(state, tenant).is_none()
         && !furnished::is_pending(state, tenant)
     {
-        // Replaced, not applied: an apply would leave behind what an earlier controller wrote.
-        let mut object = DynamicObject::new(name, &resource).data(json!({"status": status}));
-        object.metadata.resource_version = tenant.object.resource_version();
-        api.replace_status(name, &PostParams::default(), &object).await.map(drop)
+        write(client, &tenant.object, &status).await
     } else {
         Ok(())
     };
@@ -156,6 +148,19 @@ fn status(
         ..old
     };
     super::life::status::describe(status, tenant, snapshot)
+}
+
+/// An apply would leave behind what an earlier controller wrote. A PUT would have to repeat the
+/// rest, even of a Tenant that we cannot read, or its managers would lose their fields.
+async fn write(client: &Client, tenant: &Tenant, status: &TenantStatus) -> kube::Result<()> {
+    let patch = json!([
+        {"op": "replace", "path": "/metadata/resourceVersion", "value": tenant.resource_version()},
+        {"op": "add", "path": "/status", "value": status},
+    ]);
+    let path = format!("/apis/capsule.clastix.io/v1beta2/tenants/{}/status", tenant.name_any());
+    let request = Request::patch(path).header(CONTENT_TYPE, "application/json-patch+json");
+    let request = request.body(patch.to_string().into_bytes()).map_err(kube::Error::HttpError)?;
+    client.request_text(request).await.map(drop)
 }
 
 pub(super) fn conditions(

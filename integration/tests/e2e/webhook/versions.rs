@@ -56,7 +56,8 @@ fn an_old_client_drops_no_field_and_sees_only_its_own_tenants() {
          "metadata": {"name": tenant.name},
          "rules": [{"apiGroups": ["capsule.clastix.io"], "resources": ["tenants"], "verbs": ["patch"]}]},
         {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRoleBinding",
-         "metadata": {"name": tenant.name}, "roleRef": {"kind": "ClusterRole", "name": tenant.name},
+         "metadata": {"name": tenant.name},
+         "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": tenant.name},
          "subjects": [{"kind": "User", "name": tenant.owner_name}]},
     ]});
     admin.apply(grant).ok();
