@@ -67,7 +67,8 @@ mod tests {
             (format!("00-{trace}-{span}-01\n00-{trace}-{span}-01"), None),
             ("é".into(), None),
         ] {
-            let headers = lines.lines().map(|it| (TRACEPARENT, it.parse().unwrap())).collect();
+            let value = |line: &str| HeaderValue::from_bytes(line.as_bytes()).unwrap();
+            let headers = lines.lines().map(|line| (TRACEPARENT, value(line))).collect();
             let expected =
                 is_sampled.map(|is_sampled| Context { trace: 0xab, span: 0xcd, is_sampled });
             assert_eq!(Context::read(&headers), expected, "{lines}");
