@@ -12,12 +12,13 @@ use crate::{
     rules::{At, Fault},
 };
 
-/// The webhook paths that end in their phase: Capsule's, and `tenantresources`.
-const PHASED_PATHS: [&str; 19] = [
+/// The webhook paths that end in their phase: Capsule's, and two of ours.
+const PHASED_PATHS: [&str; 20] = [
     "namespaces",
     "tenants",
     "tenantowners",
     "tenantresources",
+    "globalresourcequotas",
     "config",
     "rulestatus",
     "pods",
