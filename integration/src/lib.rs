@@ -19,6 +19,7 @@ mod pod;
 mod port;
 mod process;
 mod process_stats;
+mod release;
 mod sandbox;
 mod scratch;
 pub mod soak;
@@ -38,6 +39,7 @@ pub use mock::MockServer;
 pub use pod::{Container, PodFiles};
 pub use port::Port;
 pub use process_stats::ProcessStats;
+pub use release::Release;
 pub use sandbox::Sandbox;
 pub use wait::{Progress, wait_until, wait_within};
 

@@ -7,6 +7,7 @@ mod admission;
 mod audit;
 mod authn;
 mod bench;
+mod chart;
 mod confinement;
 mod controller;
 mod custom_quotas;

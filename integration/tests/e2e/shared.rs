@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tenantgate_integration::{
-    ControlPlane, Credential, Gate, GateBuilder, TENANT_GROUP, wait_until, wait_within,
+    ControlPlane, Credential, Gate, GateBuilder, Release, TENANT_GROUP, wait_until, wait_within,
 };
 
 /// A token user whose group is the one that the gate lends to admitted namespace writes.
@@ -40,15 +40,19 @@ pub fn gate() -> &'static Gate {
     started(&SHARED)
 }
 
-/// A second control plane, whose gate has its webhook registered.
+/// A second control plane, with the chart installed in `strict` mode. Its gate runs as the chart's
+/// Pods would, so every test here also tests the chart's RBAC. A right that it has missed fails all later ones.
 pub fn with_webhook() -> (&'static ControlPlane, &'static Gate) {
     static SHARED: LazyLock<Result<(ControlPlane, Gate)>> = LazyLock::new(|| {
         let control_plane = ControlPlane::builder().api_server_flag(BETA_DEVICE_APIS).start()?;
-        let gate = gate_builder().webhook().start(&control_plane)?;
+        let release = Release::install(&control_plane, STRICT)?;
+        release.aggregate("admin")?;
+        let gate = release.replica(Gate::builder(PROGRAM)).start(&control_plane)?;
         wait_for_webhook(&control_plane);
         Ok((control_plane, gate))
     });
     let (control_plane, gate) = started(&SHARED);
+    Release::assert_never_refused(gate);
     (control_plane, gate)
 }
 
@@ -79,6 +83,18 @@ pub fn token_user() -> (String, Credential) {
     (name, token)
 }
 
+/// Some Tenants of the tests bind `cluster-admin`. To hold it would hide every missing right.
+const STRICT: &str = "
+manager:
+  rbac:
+    strict: true
+    clusterRole:
+      extraResources:
+        - apiGroups: [rbac.authorization.k8s.io]
+          resources: [clusterroles]
+          resourceNames: [cluster-admin]
+          verbs: [bind]
+";
 const TOKEN_USERS: usize = 1000;
 const BETA_DEVICE_APIS: &str =
     "--runtime-config=resource.k8s.io/v1beta1=true,resource.k8s.io/v1beta2=true";

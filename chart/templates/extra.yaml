@@ -1,0 +1,5 @@
+{{- /* The administrator's own objects. */ -}}
+{{- range .Values.extraManifests }}
+---
+{{ tpl (kindIs "string" . | ternary . (toYaml .)) $ }}
+{{- end }}
