@@ -13,16 +13,3 @@ proxy:
   ingress:
     annotations:
       route.openshift.io/termination: passthrough
-
-extraManifests:
-  # OpenShift asks for this right of whoever sets an owner reference that blocks deletion.
-  - apiVersion: rbac.authorization.k8s.io/v1
-    kind: ClusterRole
-    metadata:
-      name: '{{ include "tenantgate.fullname" . }}:finalizers'
-      labels:
-        rbac.authorization.k8s.io/aggregate-to-admin: "true"
-    rules:
-      - apiGroups: [capsule.clastix.io]
-        resources: ["*/finalizers"]
-        verbs: [update]

@@ -22,7 +22,7 @@
 {{- else }}
 # The index, the views of cluster-scoped kinds, and what admission looks up.
 {{- range $group, $resources := dict
-  "" "namespaces nodes persistentvolumes persistentvolumeclaims serviceaccounts pods limitranges resourcequotas"
+  "" "namespaces nodes persistentvolumes persistentvolumeclaims serviceaccounts services pods limitranges resourcequotas"
   "admissionregistration.k8s.io" "mutatingwebhookconfigurations validatingwebhookconfigurations"
   "apiextensions.k8s.io" "customresourcedefinitions"
   "capsule.clastix.io" "*"
@@ -39,10 +39,7 @@
 {{- end }}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
 {{- end }}
-{{- if .Values.proxyOnly }}
-# What Capsule leaves to its proxy.
-- {apiGroups: [capsule.clastix.io], resources: [globalproxysettings/status, proxysettings/status], verbs: [update]}
-{{- else }}
+{{- if not .Values.proxyOnly }}
 - {apiGroups: [capsule.clastix.io], resources: ["*"], verbs: [create, update, patch, delete]}
 - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
 # Namespaces, and what each one gets. RBAC lets the process grant only the rights that it holds.
@@ -62,7 +59,6 @@
   resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
   verbs: [create, update, delete]
 {{- end }}
-{{- end }}
 # Installing and upgrading the CRDs.
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
@@ -72,13 +68,16 @@
     {{- end }}
   verbs: [create, update, patch]
 {{- end }}
+{{- end }}
 
 {{- define "tenantgate.namespaceRules" -}}
 # Certificates, and the key that signs authors.
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, update]}
+{{- if not .Values.proxyOnly }}
 # The record of the metadata that each namespace was given.
 - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, update, delete]}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+{{- end }}
 {{- if .Values.forwarding.enabled }}
 - apiGroups: [""]
   resources: [serviceaccounts/token]

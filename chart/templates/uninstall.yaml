@@ -29,7 +29,7 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [tenants.capsule.clastix.io]
     verbs: [get, patch]
-  - {apiGroups: [capsule.clastix.io], resources: [tenants], verbs: [list, patch]}
+  - {apiGroups: [capsule.clastix.io], resources: [tenants, tenants/status], verbs: [list, patch]}
 {{ include "tenantgate.binding" (dict "root" . "role" $name "account" $name "annotations" $rights) }}
 ---
 apiVersion: batch/v1

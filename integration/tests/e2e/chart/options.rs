@@ -83,7 +83,6 @@ fn the_openshift_values_leave_the_user_to_the_cluster() {
             json!({"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}})
         );
     }
-    try_out(shared::with_webhook().0.admin(), find(&rendered, "ClusterRole", "trial:finalizers"));
 }
 
 #[test]

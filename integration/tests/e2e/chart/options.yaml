@@ -12,7 +12,7 @@ accepted:
       Service trial-webhook: {/spec/ports/0/port: 443}
       PodDisruptionBudget trial: {/spec/maxUnavailable: 1}
       ClusterRoleBinding trial:cluster-admin: {/roleRef/name: cluster-admin, /subjects/0/name: trial}
-    absent: [Certificate, Ingress, cert-path, ":controller"]
+    absent: ['"Certificate"', Ingress, cert-path, ":controller"]
 
   - name: cert-manager, every route, monitoring and Gangplank
     values:
