@@ -41,7 +41,7 @@ pub fn gate() -> &'static Gate {
 }
 
 /// A second control plane, with the chart installed in `strict` mode. Its gate runs as the chart's
-/// Pods would, so every test here also tests the chart's RBAC. A right that it has missed fails all later ones.
+/// Pods would, so every test here also tests the chart's RBAC. A missing right fails all later tests.
 pub fn with_webhook() -> (&'static ControlPlane, &'static Gate) {
     static SHARED: LazyLock<Result<(ControlPlane, Gate)>> = LazyLock::new(|| {
         let control_plane = ControlPlane::builder().api_server_flag(BETA_DEVICE_APIS).start()?;
@@ -83,7 +83,8 @@ pub fn token_user() -> (String, Credential) {
     (name, token)
 }
 
-/// Some Tenants of the tests bind `cluster-admin`. To hold it would hide every missing right.
+/// Some Tenants of the tests bind `cluster-admin`; to hold it would hide every missing right. One has
+/// managed metadata on a custom kind.
 const STRICT: &str = "
 manager:
   rbac:
@@ -94,6 +95,7 @@ manager:
           resources: [clusterroles]
           resourceNames: [cluster-admin]
           verbs: [bind]
+        - {apiGroups: ['*'], resources: [crates], verbs: [patch]}
 ";
 const TOKEN_USERS: usize = 1000;
 const BETA_DEVICE_APIS: &str =
