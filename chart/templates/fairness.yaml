@@ -9,8 +9,7 @@ wait for such a seat, nor behind the process's own long lists, so each has a lev
 apiVersion: {{ $settings.flowApiVersion }}
 kind: PriorityLevelConfiguration
 {{ include "tenantgate.metadata" (dict "root" $ "cluster" true "suffix" $suffix) }}
-{{- $spec := $settings.priorityLevelConfigurationSpec }}
-spec: {{- eq $spec.type "Exempt" | ternary (omit $spec "limited") $spec | toYaml | nindent 2 }}
+spec: {{- toYaml $settings.priorityLevelConfigurationSpec | nindent 2 }}
 ---
 apiVersion: {{ $settings.flowApiVersion }}
 kind: FlowSchema

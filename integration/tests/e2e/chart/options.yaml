@@ -147,7 +147,7 @@ accepted:
         kind: DaemonSet
         hostNetwork: true
         rbac: {minimal: true}
-        apiPriorityAndFairness: {priorityLevelConfigurationSpec: {type: Exempt}}
+        apiPriorityAndFairness: {priorityLevelConfigurationSpec: {limited: {nominalConcurrencyShares: 100}}}
         options:
           userNames: [visitor]
           capsuleUserGroups: [developers]
