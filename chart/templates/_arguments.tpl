@@ -70,8 +70,8 @@
   {{- $_ := set $flags "tracing-otlp-compression" $tracing.compression -}}
   {{- $_ := set $flags "tracing-otlp-tls-server-name" $tracing.tls.serverName -}}
   {{- $_ := set $flags "tracing-otlp-tls-insecure-skip-verify" ($tracing.tls.insecureSkipVerify | default "") -}}
-  {{- range $name, $value := $tracing.headers -}}
-    {{- $arguments = append $arguments (printf "--tracing-otlp-header=%s=%s" $name $value) -}}
+  {{- range $index, $name := keys $tracing.headers | sortAlpha -}}
+    {{- $arguments = append $arguments (printf "--tracing-otlp-header=%s=$(TRACING_HEADER_%d)" $name $index) -}}
   {{- end -}}
 {{- end -}}
 

@@ -14,8 +14,11 @@
 {{- $mounts := .volumeMounts }}
 {{- $volumes := .volumes }}
 {{- if not $config.clusterCAPath }}
+{{- if not $.Values.proxy.options.enableSSL }}
+{{- fail "proxy.gangplank.config.clusterCAPath is needed without proxy.options.enableSSL" }}
+{{- end }}
 {{- /* Only the CA: the Secret may hold the proxy's key too. */}}
-{{- $secret := dict "secretName" (include "tenantgate.proxySecret" $ | default "capsule-proxy") "items" (list (dict "key" "ca.crt" "path" "ca.crt")) }}
+{{- $secret := dict "secretName" (include "tenantgate.proxySecret" $ | default "tenantgate-serving") "items" (list (dict "key" "ca.crt" "path" "ca.crt")) }}
 {{- $mounts = append $mounts (dict "name" "tenantgate-ca" "mountPath" "/etc/tenantgate" "readOnly" true) }}
 {{- $volumes = append $volumes (dict "name" "tenantgate-ca" "secret" $secret) }}
 {{- end }}

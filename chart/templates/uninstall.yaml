@@ -29,7 +29,10 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [tenants.capsule.clastix.io]
     verbs: [get, patch]
-  - {apiGroups: [capsule.clastix.io], resources: [tenants, tenants/status], verbs: [list, patch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list, patch]}
+  - apiGroups: [capsule.clastix.io]
+    resources: [tenants, tenants/status, tenantresources, globaltenantresources, resourcepools]
+    verbs: [list, patch]
 {{ include "tenantgate.binding" (dict "root" . "role" $name "account" $name "annotations" $rights) }}
 ---
 apiVersion: batch/v1

@@ -2,21 +2,22 @@
 
 use k8s_openapi::api::{
     admissionregistration::v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration},
-    rbac::v1::{ClusterRole, ClusterRoleBinding},
+    rbac::v1::{ClusterRole, ClusterRoleBinding, RoleBinding},
 };
 use kube::{
     Api, Client, Resource, ResourceExt,
-    api::{ApiResource, DeleteParams, DynamicObject, ListParams},
+    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams},
 };
-use tenantgate_api::Tenant;
-use tenantgate_filters::life::FINALIZER;
+use serde_json::json;
+use tenantgate_api::{GlobalTenantResource, ResourcePool, Tenant, TenantResource};
+use tenantgate_filters::{life, quota::pool, replication};
 
 use super::{
     conversion,
     roles::WRITER_ROLE,
     webhooks::{MANAGED_BY, RIGHT},
 };
-use crate::{FIELD_MANAGER, reconcile::life, status_code};
+use crate::{FIELD_MANAGER, status_code};
 
 /// Tells `report` of each change. It can be run again after a failure.
 pub async fn remove(client: &Client, mut report: impl FnMut(String)) -> kube::Result<()> {
@@ -41,13 +42,23 @@ pub async fn remove(client: &Client, mut report: impl FnMut(String)) -> kube::Re
         }
     }
     conversion::withdraw(client).await?;
-    release(client, &kind::<Tenant>(), &mut report).await
+    for (kind, finalizer) in [
+        (kind::<Tenant>(), life::FINALIZER),
+        (kind::<RoleBinding>(), life::FINALIZER),
+        (kind::<TenantResource>(), replication::FINALIZER),
+        (kind::<GlobalTenantResource>(), replication::FINALIZER),
+        (kind::<ResourcePool>(), pool::FINALIZER),
+    ] {
+        release(client, &kind, finalizer, &mut report).await?;
+    }
+    Ok(())
 }
 
-/// Takes our finalizer off each object of a kind.
+/// Takes a finalizer off each object of a kind.
 async fn release(
     client: &Client,
     kind: &ApiResource,
+    finalizer: &str,
     report: &mut impl FnMut(String),
 ) -> kube::Result<()> {
     let all = Api::<DynamicObject>::all_with(client.clone(), kind);
@@ -55,9 +66,24 @@ async fn release(
         Err(error) if status_code(&error) == Some(404) => return Ok(()),
         listed => listed?,
     };
-    for object in objects.iter().filter(|it| it.finalizers().iter().any(|it| it == FINALIZER)) {
-        life::set_finalizer(&all, &object.metadata, false).await?;
-        report(format!("took the finalizer off {} {}", kind.kind, object.name_any()));
+    for object in objects.iter().filter(|it| it.finalizers().iter().any(|it| it == finalizer)) {
+        let (name, namespace) = (object.name_any(), object.namespace());
+        let place = namespace.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+        let title = format!("{} {name}{place}", kind.kind);
+        // Kubernetes would then delete what it owns, which its spec may forbid.
+        if object.metadata.deletion_timestamp.is_some() && namespace.is_none() {
+            report(format!("left the finalizer {finalizer} on {title}, which is being deleted"));
+            continue;
+        }
+        let others = Vec::from_iter(object.finalizers().iter().filter(|it| *it != finalizer));
+        let metadata = json!({"resourceVersion": object.resource_version(), "finalizers": others});
+        let api =
+            namespace.map_or(all.clone(), |it| Api::namespaced_with(client.clone(), &it, kind));
+        let patch = Patch::Merge(json!({"metadata": metadata}));
+        match api.patch_metadata(&name, &PatchParams::default(), &patch).await {
+            Err(error) if status_code(&error) != Some(404) => return Err(error),
+            _ => report(format!("took the finalizer off {title}")),
+        }
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 
 mod configuration;
 pub mod furnish;
-pub(crate) mod life;
+mod life;
 pub mod namespace;
 mod permissions;
 mod pool;

@@ -87,22 +87,24 @@ pub(super) async fn reconcile(
             outcomes.push(delete(&api, binding).await);
         }
     }
+    let mut missing = Vec::from_iter(wanted.iter().filter(|wanted| {
+        let mut namesakes = stored.iter().filter(|it| it.metadata.name == wanted.metadata.name);
+        !namesakes.any(|stored| bindings::is_satisfied(wanted, stored))
+    }));
     // The API server lets nothing be created in a namespace that is terminating.
     if let Some(tenant) = tenant.filter(|_| !namespace.terminating) {
-        let missing = wanted.iter().filter(|wanted| {
-            let mut namesakes = stored.iter().filter(|it| it.metadata.name == wanted.metadata.name);
-            !namesakes.any(|stored| bindings::is_satisfied(wanted, stored))
-        });
-        outcomes.extend(join_all(missing.map(|binding| apply(&api, binding))).await);
+        let applied = join_all(missing.iter().map(|binding| apply(&api, binding))).await;
+        let failed = missing.into_iter().zip(&applied).filter(|(_, outcome)| outcome.is_err());
+        missing = failed.map(|(binding, _)| binding).collect();
+        outcomes.extend(applied);
         outcomes.push(label(client, tenant, namespace).await);
     }
     // Last, since one of Capsule's may grant what ours grant under another name.
-    if !namespace.terminating && outcomes.iter().all(Result::is_ok) {
-        let is_wanted = |name| wanted.iter().any(|it| it.metadata.name.as_ref() == name);
-        for binding in &stored {
-            if bindings::is_left_by_capsule(binding) && !is_wanted(binding.metadata.name.as_ref()) {
-                outcomes.push(delete(&api, binding).await);
-            }
+    for binding in stored.iter().filter(|it| bindings::is_left_by_capsule(it)) {
+        let is_needed = wanted.iter().any(|it| it.metadata.name == binding.metadata.name)
+            || missing.iter().any(|it| bindings::stands_in_for(binding, it));
+        if !is_needed {
+            outcomes.push(delete(&api, binding).await);
         }
     }
     outcomes.into_iter().collect()

@@ -18,7 +18,6 @@ pub fn keep_names(wanted: &mut [RoleBinding], stored: &[RoleBinding]) {
     for binding in wanted.iter_mut().filter(|it| !is_among(stored, it)) {
         let twin = spare.iter().position(|it| {
             (&it.role_ref, &it.subjects) == (&binding.role_ref, &binding.subjects)
-                && it.metadata.deletion_timestamp.is_none()
                 && tenant(it) == tenant(binding)
         });
         if let Some(identity) = twin.and_then(|position| identity(spare.remove(position))) {
@@ -34,6 +33,12 @@ pub fn is_left_by_capsule(binding: &RoleBinding) -> bool {
         && tenant(binding).is_some()
         && label(labels::MANAGED_BY) == Some(labels::CONTROLLER)
         && identity(binding).is_some_and(|it| label(labels::ROLE_BINDING) == Some(it))
+}
+
+/// Whether a subject of `wanted` has its role through `stored`.
+pub fn stands_in_for(stored: &RoleBinding, wanted: &RoleBinding) -> bool {
+    let is_wanted = |subject| wanted.subjects.iter().flatten().any(|it| it == subject);
+    stored.role_ref == wanted.role_ref && stored.subjects.iter().flatten().any(is_wanted)
 }
 
 /// It is also a label's value.

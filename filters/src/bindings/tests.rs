@@ -164,6 +164,7 @@ fn administrators_and_promoted_owners_have_the_configured_roles_under_their_curr
 
 #[test]
 fn a_stored_binding_lends_its_name_only_to_the_same_grant_of_the_same_tenant() {
+    use k8s_openapi::{apimachinery::pkg::apis::meta::v1::Time, jiff::Timestamp};
     let ours = wanted_for(json!({"kind": "User", "name": "o", "clusterRoles": ["edit"]})).remove(0);
     let theirs = |change: fn(&mut RoleBinding)| {
         let mut binding = ours.clone();
@@ -174,6 +175,8 @@ fn a_stored_binding_lends_its_name_only_to_the_same_grant_of_the_same_tenant() {
     };
     let table = [
         (vec![theirs(|_| ())], true),
+        // As in a terminating namespace, where its owner keeps it until the end.
+        (vec![theirs(|it| it.metadata.deletion_timestamp = Some(Time(Timestamp::now())))], true),
         (vec![theirs(|_| ()), ours.clone()], false),
         (vec![theirs(|it| it.role_ref.name = "admin".into())], false),
         (vec![theirs(|it| it.subjects = None)], false),
@@ -184,6 +187,9 @@ fn a_stored_binding_lends_its_name_only_to_the_same_grant_of_the_same_tenant() {
         keep_names(&mut wanted, &stored);
         assert_eq!(wanted[0].metadata.name != ours.metadata.name, is_renamed, "row {row}");
     }
+    assert!(stands_in_for(&theirs(|_| ()), &ours));
+    assert!(!stands_in_for(&theirs(|it| it.role_ref.name = "admin".into()), &ours));
+    assert!(!stands_in_for(&theirs(|it| it.subjects = None), &ours));
     assert!(is_left_by_capsule(&theirs(|_| ())) && !is_left_by_capsule(&ours));
     // An owner who starts from one of Capsule's keeps its labels under another name.
     assert!(!is_left_by_capsule(&theirs(|it| it.metadata.name = Some("capsule:managed:x".into()))));

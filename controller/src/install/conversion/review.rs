@@ -21,16 +21,41 @@ struct Request<'a> {
     objects: Vec<&'a RawValue>,
 }
 
-/// Fails for what is no review.
-pub fn answer(review: &[u8]) -> serde_json::Result<Value> {
+/// Anyone may ask, so the answer is bounded. etcd stores no object of this size.
+const LARGEST_OBJECT: usize = 3 << 20;
+const LARGEST_ANSWER: usize = 64 << 20;
+
+/// JSON. Fails for what is no review.
+pub fn answer(review: &[u8]) -> serde_json::Result<String> {
     let Request { uid, wanted, objects } = serde_json::from_slice::<Review>(review)?.request;
-    let converted: Result<Vec<_>, _> = objects.iter().map(|it| convert(it, &wanted)).collect();
-    let response = match converted {
-        Ok(all) => json!({"uid": uid, "convertedObjects": all, "result": {"status": "Success"}}),
-        Err(message) => json!({"uid": uid, "result": {"status": "Failure", "message": message}}),
+    let (all, result) = match convert_all(&objects, &wanted) {
+        Ok(all) => (all.join(","), json!({"status": "Success"})),
+        Err(message) => (String::new(), json!({"status": "Failure", "message": message})),
     };
-    let (version, kind) = ("apiextensions.k8s.io/v1", "ConversionReview");
-    Ok(json!({"apiVersion": version, "kind": kind, "response": response}))
+    let response =
+        format!(r#"{{"uid":{},"result":{result},"convertedObjects":[{all}]}}"#, json!(uid));
+    Ok(format!(
+        r#"{{"apiVersion":"apiextensions.k8s.io/v1","kind":"ConversionReview","response":{response}}}"#
+    ))
+}
+
+/// One tree at a time: as text, an object takes a fraction of the memory.
+fn convert_all(objects: &[&RawValue], wanted: &str) -> Result<Vec<String>, String> {
+    let mut size = 0;
+    let as_text = |object: &&RawValue| {
+        if object.get().len() > LARGEST_OBJECT {
+            return Err(format!("an object is over {LARGEST_OBJECT} bytes"));
+        }
+        let text = convert(object, wanted)?.to_string();
+        size += text.len();
+        match size > LARGEST_ANSWER {
+            true => {
+                Err(format!("the answer is over {LARGEST_ANSWER} bytes; list in smaller pages"))
+            }
+            false => Ok(text),
+        }
+    };
+    objects.iter().map(as_text).collect()
 }
 
 /// Without `managedFields`: the API server takes only labels and annotations from our metadata.
@@ -58,7 +83,8 @@ mod tests {
     fn response(object: &str, wanted: &str) -> Value {
         let request =
             format!(r#"{{"uid":"u","desiredAPIVersion":"{wanted}","objects":[{object}]}}"#);
-        answer(format!(r#"{{"request":{request}}}"#).as_bytes()).unwrap()["response"].take()
+        let text = answer(format!(r#"{{"request":{request}}}"#).as_bytes()).unwrap();
+        text.parse::<Value>().unwrap()["response"].take()
     }
 
     #[test]
@@ -76,7 +102,9 @@ mod tests {
     #[test]
     fn what_is_no_tenant_of_a_known_version_fails() {
         assert!(answer(b"{}").is_err());
-        for object in ["1", "{}", r#"{"apiVersion":"v9","kind":"Tenant"}"#] {
+        let text = "x".repeat(LARGEST_OBJECT);
+        let huge = json!({"apiVersion": NEW_API_VERSION, "kind": "Tenant", "spec": {"data": text}});
+        for object in ["1", "{}", r#"{"apiVersion":"v9","kind":"Tenant"}"#, &huge.to_string()] {
             assert_eq!(response(object, OLD_API_VERSION)["result"]["status"], "Failure");
         }
     }

@@ -42,7 +42,7 @@ fn metadata_of(object: &Value) -> kube::Result<ObjectMeta> {
 }
 
 /// Puts our finalizer on the object or takes it off, unless that is done already.
-pub async fn set_finalizer<K>(api: &Api<K>, seen: &ObjectMeta, wanted: bool) -> kube::Result<()>
+async fn set_finalizer<K>(api: &Api<K>, seen: &ObjectMeta, wanted: bool) -> kube::Result<()>
 where
     K: Resource + Clone + DeserializeOwned + std::fmt::Debug,
 {

@@ -24,7 +24,7 @@ use tenantgate_api::{PoolGrant, ResourcePool, Selector, quantity::Quantity};
 
 pub use self::{
     claim::{Claim, RELEASE, assign},
-    plan::{ClaimStep, Plan, QuotaStep, Scene},
+    plan::{ClaimStep, FINALIZER, Plan, QuotaStep, Scene},
     share::QUOTA_PREFIX,
     status::holds,
 };

@@ -14,7 +14,7 @@ use super::{
 use crate::{index::Snapshot, quota::Amounts};
 
 /// Held only under `deleteBoundResources`, which needs the record after the delete.
-const FINALIZER: &str = "controller.projectcapsule.dev/finalize";
+pub const FINALIZER: &str = "controller.projectcapsule.dev/finalize";
 
 /// All that bears on one name of a pool. There may be no such pool, and `""` is the name of none.
 pub struct Scene<'a> {

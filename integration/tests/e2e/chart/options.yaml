@@ -109,7 +109,7 @@ accepted:
       - --webhook-cert-path=/etc/tenantgate/webhook
       - --ignored-user-group="cn=admins,dc=example",ops
       - --tracing-sample-ratio=0.25
-      - --tracing-otlp-header=team=platform
+      - --tracing-otlp-header=team=$(TRACING_HEADER_0)
       - --rate-limit-qps=50
     objects:
       Deployment trial:

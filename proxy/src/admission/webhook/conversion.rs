@@ -18,5 +18,5 @@ pub async fn serve(request: Request) -> Outcome {
     let answer = conversion::answer(&content).map_err(|error| {
         Refusal::bad_request(format!("this is not a ConversionReview: {error}"))
     })?;
-    Ok(body::json_response(StatusCode::OK, body::full(answer.to_string())))
+    Ok(body::json_response(StatusCode::OK, body::full(answer)))
 }
