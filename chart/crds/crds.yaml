@@ -8065,7 +8065,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 37300970e14d3bdc
+    tenantgate.projectcapsule.dev/schema-hash: 35809e1a8e8c8c5f
   name: tenants.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -11633,6 +11633,809 @@ spec:
         type: object
     served: true
     storage: true
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: .spec.namespaceOptions.quota
+      name: Namespace quota
+      type: integer
+    - jsonPath: .status.size
+      name: Namespace count
+      type: integer
+    - jsonPath: .spec.nodeSelector
+      name: Node selector
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    deprecated: true
+    deprecationWarning: this version of Tenant is deprecated; use capsule.clastix.io/v1beta2
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            default: {}
+            properties:
+              additionalRoleBindings:
+                items:
+                  properties:
+                    annotations:
+                      additionalProperties:
+                        type: string
+                      type: object
+                    clusterRoleName:
+                      type: string
+                    labels:
+                      additionalProperties:
+                        type: string
+                      type: object
+                    subjects:
+                      items:
+                        properties:
+                          apiGroup:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          namespace:
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      minItems: 1
+                      type: array
+                  required:
+                  - clusterRoleName
+                  - subjects
+                  type: object
+                type: array
+              containerRegistries:
+                nullable: true
+                properties:
+                  allowed:
+                    items:
+                      type: string
+                    type: array
+                  allowedRegex:
+                    nullable: true
+                    type: string
+                type: object
+              imagePullPolicies:
+                items:
+                  enum:
+                  - Always
+                  - Never
+                  - IfNotPresent
+                  type: string
+                type: array
+              ingressOptions:
+                nullable: true
+                properties:
+                  allowedClasses:
+                    nullable: true
+                    properties:
+                      allowed:
+                        items:
+                          type: string
+                        type: array
+                      allowedRegex:
+                        nullable: true
+                        type: string
+                    type: object
+                  allowedHostnames:
+                    nullable: true
+                    properties:
+                      allowed:
+                        items:
+                          type: string
+                        type: array
+                      allowedRegex:
+                        nullable: true
+                        type: string
+                    type: object
+                  hostnameCollisionScope:
+                    default: Disabled
+                    enum:
+                    - Cluster
+                    - Tenant
+                    - Namespace
+                    - Disabled
+                    type: string
+                type: object
+              limitRanges:
+                nullable: true
+                properties:
+                  items:
+                    items:
+                      properties:
+                        limits:
+                          items:
+                            properties:
+                              default:
+                                additionalProperties:
+                                  description: |-
+                                    Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                                    The serialization format is:
+
+                                    ``` <quantity>        ::= <signedNumber><suffix>
+
+                                    	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                                    <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                                    	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                                    <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                                    	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                                    <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                                    No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                                    When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                                    Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                                    - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                                    The sign will be omitted unless the number is negative.
+
+                                    Examples:
+
+                                    - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                                    Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                                    Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                                    This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                                  x-kubernetes-int-or-string: true
+                                type: object
+                              defaultRequest:
+                                additionalProperties:
+                                  description: |-
+                                    Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                                    The serialization format is:
+
+                                    ``` <quantity>        ::= <signedNumber><suffix>
+
+                                    	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                                    <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                                    	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                                    <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                                    	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                                    <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                                    No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                                    When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                                    Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                                    - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                                    The sign will be omitted unless the number is negative.
+
+                                    Examples:
+
+                                    - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                                    Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                                    Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                                    This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                                  x-kubernetes-int-or-string: true
+                                type: object
+                              max:
+                                additionalProperties:
+                                  description: |-
+                                    Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                                    The serialization format is:
+
+                                    ``` <quantity>        ::= <signedNumber><suffix>
+
+                                    	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                                    <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                                    	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                                    <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                                    	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                                    <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                                    No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                                    When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                                    Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                                    - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                                    The sign will be omitted unless the number is negative.
+
+                                    Examples:
+
+                                    - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                                    Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                                    Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                                    This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                                  x-kubernetes-int-or-string: true
+                                type: object
+                              maxLimitRequestRatio:
+                                additionalProperties:
+                                  description: |-
+                                    Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                                    The serialization format is:
+
+                                    ``` <quantity>        ::= <signedNumber><suffix>
+
+                                    	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                                    <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                                    	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                                    <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                                    	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                                    <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                                    No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                                    When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                                    Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                                    - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                                    The sign will be omitted unless the number is negative.
+
+                                    Examples:
+
+                                    - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                                    Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                                    Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                                    This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                                  x-kubernetes-int-or-string: true
+                                type: object
+                              min:
+                                additionalProperties:
+                                  description: |-
+                                    Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                                    The serialization format is:
+
+                                    ``` <quantity>        ::= <signedNumber><suffix>
+
+                                    	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                                    <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                                    	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                                    <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                                    	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                                    <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                                    No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                                    When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                                    Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                                    - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                                    The sign will be omitted unless the number is negative.
+
+                                    Examples:
+
+                                    - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                                    Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                                    Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                                    This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                                  x-kubernetes-int-or-string: true
+                                type: object
+                              type:
+                                type: string
+                            required:
+                            - type
+                            type: object
+                          type: array
+                      required:
+                      - limits
+                      type: object
+                    type: array
+                type: object
+              namespaceOptions:
+                nullable: true
+                properties:
+                  additionalMetadata:
+                    nullable: true
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                    type: object
+                  quota:
+                    format: int64
+                    minimum: 1.0
+                    nullable: true
+                    type: integer
+                type: object
+              networkPolicies:
+                nullable: true
+                properties:
+                  items:
+                    items:
+                      properties:
+                        egress:
+                          items:
+                            properties:
+                              ports:
+                                items:
+                                  properties:
+                                    endPort:
+                                      format: int32
+                                      maximum: 2147483647.0
+                                      minimum: -2147483648.0
+                                      type: integer
+                                    port:
+                                      maximum: 2147483647.0
+                                      minimum: -2147483648.0
+                                      nullable: true
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                  type: object
+                                type: array
+                              to:
+                                items:
+                                  properties:
+                                    ipBlock:
+                                      properties:
+                                        cidr:
+                                          type: string
+                                        except:
+                                          items:
+                                            type: string
+                                          type: array
+                                      required:
+                                      - cidr
+                                      type: object
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    podSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                  type: object
+                                type: array
+                            type: object
+                          type: array
+                        ingress:
+                          items:
+                            properties:
+                              from:
+                                items:
+                                  properties:
+                                    ipBlock:
+                                      properties:
+                                        cidr:
+                                          type: string
+                                        except:
+                                          items:
+                                            type: string
+                                          type: array
+                                      required:
+                                      - cidr
+                                      type: object
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    podSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            required:
+                                            - key
+                                            - operator
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                  type: object
+                                type: array
+                              ports:
+                                items:
+                                  properties:
+                                    endPort:
+                                      format: int32
+                                      maximum: 2147483647.0
+                                      minimum: -2147483648.0
+                                      type: integer
+                                    port:
+                                      maximum: 2147483647.0
+                                      minimum: -2147483648.0
+                                      nullable: true
+                                      x-kubernetes-int-or-string: true
+                                    protocol:
+                                      type: string
+                                  type: object
+                                type: array
+                            type: object
+                          type: array
+                        podSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              type: object
+                          type: object
+                        policyTypes:
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    type: array
+                type: object
+              nodeSelector:
+                additionalProperties:
+                  type: string
+                type: object
+              owners:
+                items:
+                  properties:
+                    kind:
+                      enum:
+                      - User
+                      - Group
+                      - ServiceAccount
+                      type: string
+                    name:
+                      type: string
+                    proxySettings:
+                      items:
+                        properties:
+                          kind:
+                            enum:
+                            - Nodes
+                            - StorageClasses
+                            - IngressClasses
+                            - PriorityClasses
+                            - RuntimeClasses
+                            - PersistentVolumes
+                            type: string
+                          operations:
+                            items:
+                              enum:
+                              - List
+                              - Update
+                              - Delete
+                              type: string
+                            type: array
+                        required:
+                        - kind
+                        - operations
+                        type: object
+                      type: array
+                  required:
+                  - kind
+                  - name
+                  type: object
+                type: array
+              priorityClasses:
+                nullable: true
+                properties:
+                  allowed:
+                    items:
+                      type: string
+                    type: array
+                  allowedRegex:
+                    nullable: true
+                    type: string
+                type: object
+              resourceQuotas:
+                nullable: true
+                properties:
+                  items:
+                    items:
+                      properties:
+                        hard:
+                          additionalProperties:
+                            description: |-
+                              Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                              The serialization format is:
+
+                              ``` <quantity>        ::= <signedNumber><suffix>
+
+                              	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                              <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                              	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                              <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                              	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                              <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                              No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                              When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                              Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                              - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                              The sign will be omitted unless the number is negative.
+
+                              Examples:
+
+                              - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                              Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                              Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                              This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                            x-kubernetes-int-or-string: true
+                          type: object
+                        scopeSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  operator:
+                                    type: string
+                                  scopeName:
+                                    type: string
+                                  values:
+                                    items:
+                                      type: string
+                                    type: array
+                                required:
+                                - operator
+                                - scopeName
+                                type: object
+                              type: array
+                          type: object
+                        scopes:
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    type: array
+                  scope:
+                    default: Tenant
+                    enum:
+                    - Tenant
+                    - Namespace
+                    type: string
+                type: object
+              serviceOptions:
+                nullable: true
+                properties:
+                  additionalMetadata:
+                    nullable: true
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        type: object
+                    type: object
+                  allowedServices:
+                    nullable: true
+                    properties:
+                      externalName:
+                        default: true
+                        type: boolean
+                      loadBalancer:
+                        default: true
+                        type: boolean
+                      nodePort:
+                        default: true
+                        type: boolean
+                    type: object
+                  externalIPs:
+                    nullable: true
+                    properties:
+                      allowed:
+                        items:
+                          type: string
+                        type: array
+                    required:
+                    - allowed
+                    type: object
+                  forbiddenAnnotations:
+                    nullable: true
+                    properties:
+                      denied:
+                        items:
+                          type: string
+                        type: array
+                      deniedRegex:
+                        nullable: true
+                        type: string
+                    type: object
+                  forbiddenLabels:
+                    nullable: true
+                    properties:
+                      denied:
+                        items:
+                          type: string
+                        type: array
+                      deniedRegex:
+                        nullable: true
+                        type: string
+                    type: object
+                type: object
+              storageClasses:
+                nullable: true
+                properties:
+                  allowed:
+                    items:
+                      type: string
+                    type: array
+                  allowedRegex:
+                    nullable: true
+                    type: string
+                type: object
+            type: object
+          status:
+            nullable: true
+            properties:
+              namespaces:
+                items:
+                  type: string
+                type: array
+              size:
+                format: int64
+                type: integer
+              state:
+                default: Active
+                enum:
+                - Active
+                - Cordoned
+                - Terminating
+                type: string
+            required:
+            - size
+            - state
+            type: object
+        required:
+        - spec
+        title: Tenant
+        type: object
+    served: false
+    storage: false
     subresources:
       status: {}
 ---
