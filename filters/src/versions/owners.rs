@@ -46,7 +46,7 @@ pub fn read(
     annotations: &mut Annotations,
     faults: &mut Vec<String>,
 ) {
-    let before = take(rest, &OWNERS);
+    let before = if rest["spec"]["owners"].is_array() { take(rest, &OWNERS) } else { None };
     let before = before.as_ref().and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
     let (by_position, by_name) = given(annotations, owners(old), before, faults);
     let origins = origins(owners(old), before);
