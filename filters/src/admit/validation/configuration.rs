@@ -35,8 +35,9 @@ const PHASED_PATHS: [&str; 20] = [
     "custom-quotas/namespaced",
     "custom-quotas/cluster",
 ];
-const OTHER_PATHS: [&str; 7] = [
+const OTHER_PATHS: [&str; 8] = [
     "custom-quotas/calculations",
+    "resourcequotas/calculations",
     "defaults",
     "generic/cordoning",
     "generic/managed",
