@@ -13,6 +13,7 @@ pub mod quota;
 pub mod replication;
 mod resync;
 mod rule_status;
+mod status;
 mod tenant;
 mod tenant_quotas;
 

@@ -1,12 +1,10 @@
 //! Keeps a Tenant's status.
 
-use http::{Request, header::CONTENT_TYPE};
 use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::{Condition, Time},
     jiff::Timestamp,
 };
-use kube::{Client, ResourceExt};
-use serde_json::json;
+use kube::Client;
 use tenantgate_api::{SpaceStatus, Tenant, TenantState, TenantStatus};
 use tenantgate_filters::{
     admit::unenforced::unenforced_fields,
@@ -17,7 +15,7 @@ use super::{
     Failures, furnish::status as furnished, life::tenant::missing_marks, permissions,
     rule_status::with_rendering_failures, tenant_quotas,
 };
-use crate::{feed::State, status_code};
+use crate::feed::State;
 
 /// Keeps the Ready message within what a condition holds, and a table column readable.
 const PROBLEMS_SHOWN: usize = 3;
@@ -51,16 +49,11 @@ pub async fn reconcile(
         && missing_marks(state, tenant).is_none()
         && !furnished::is_pending(state, tenant)
     {
-        write(client, &tenant.object, &status).await
+        super::status::write::<Tenant>(client, &tenant.object.metadata, &status).await
     } else {
         Ok(())
     };
-    match written {
-        // The Tenant has changed or gone, and the feed will tell.
-        Err(error) if matches!(status_code(&error), Some(404 | 409)) => Ok(()),
-        written => written,
-    }
-    .and(kept.map_err(|cause| kube::Error::Service(cause.into())))
+    written.and(kept.map_err(|cause| kube::Error::Service(cause.into())))
 }
 
 /// Whether some replica has seen this generation's rules in force. Replicas learn of that at
@@ -148,19 +141,6 @@ fn status(
         ..old
     };
     super::life::status::describe(status, tenant, snapshot)
-}
-
-/// An apply would leave behind what an earlier controller wrote. A PUT would have to repeat the
-/// rest, even of a Tenant that we cannot read, or its managers would lose their fields.
-async fn write(client: &Client, tenant: &Tenant, status: &TenantStatus) -> kube::Result<()> {
-    let patch = json!([
-        {"op": "replace", "path": "/metadata/resourceVersion", "value": tenant.resource_version()},
-        {"op": "add", "path": "/status", "value": status},
-    ]);
-    let path = format!("/apis/capsule.clastix.io/v1beta2/tenants/{}/status", tenant.name_any());
-    let request = Request::patch(path).header(CONTENT_TYPE, "application/json-patch+json");
-    let request = request.body(patch.to_string().into_bytes()).map_err(kube::Error::HttpError)?;
-    client.request_text(request).await.map(drop)
 }
 
 pub(super) fn conditions(

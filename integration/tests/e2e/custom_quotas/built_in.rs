@@ -24,6 +24,8 @@ fn the_tighter_of_two_quotas_holds_for_the_pods_that_they_select() {
         let count = Quota::create(door, Some(&web), count);
         assert_eq!(cpu.wait_used("0")["namespaces"], json!([jobs, web]));
         count.wait_used("0");
+        let managers = count.stored()["metadata"]["managedFields"].to_string();
+        assert!(managers.contains("f:sources"), "a status took the spec's manager: {managers}");
 
         create(&owner, &web, &pod("first", &[Some("250m"), None, Some("0.5")])).ok();
         create(&owner, &web, &pod("second", &[Some("100m")])).fails_with(&count.name);

@@ -1,16 +1,11 @@
 //! Keeps the status of each CustomQuota and GlobalCustomQuota.
 
-use kube::{
-    Api,
-    api::{ApiResource, DynamicObject},
-};
-use serde_json::json;
 use tenantgate_api::{CustomQuota, GlobalCustomQuota};
 
 use super::Report;
 use crate::{
     describe,
-    reconcile::configuration::{ready, replace_status},
+    reconcile::{configuration::ready, status::write},
 };
 
 pub(super) async fn publish(report: &Report<'_>) -> Result<(), String> {
@@ -24,17 +19,9 @@ pub(super) async fn publish(report: &Report<'_>) -> Result<(), String> {
     if status == stored.status {
         return Ok(());
     }
-    let (_, namespace, name) = quota.id.object();
-    let kind = match namespace {
-        Some(_) => ApiResource::erase::<CustomQuota>(&()),
-        None => ApiResource::erase::<GlobalCustomQuota>(&()),
+    let written = match stored.metadata.namespace {
+        Some(_) => write::<CustomQuota>(client, &stored.metadata, &status).await,
+        None => write::<GlobalCustomQuota>(client, &stored.metadata, &status).await,
     };
-    let api = match namespace {
-        Some(namespace) => Api::namespaced_with(client.clone(), namespace, &kind),
-        None => Api::all_with(client.clone(), &kind),
-    };
-    // The API server keeps the stored spec, which we may not be able to read.
-    let mut object = DynamicObject::new(name, &kind).data(json!({"status": status}));
-    object.metadata.resource_version = stored.metadata.resource_version.clone();
-    replace_status(api, &object).await.map_err(|error| describe(&error))
+    written.map_err(|error| describe(&error))
 }
