@@ -21,6 +21,7 @@ use crate::{
     call::Call,
     confine::Confine,
     granted::Granted,
+    lanes,
     middleware::{Middleware, Next},
     status::{Outcome, Refusal},
     view::Lookout,
@@ -29,8 +30,6 @@ use crate::{
 
 const ACCESS: &str = "selfsubjectaccessreviews";
 const RULES: &str = "selfsubjectrulesreviews";
-/// A rules review names only a namespace, and is parsed on the connection's lane.
-const LARGEST_QUESTION: usize = 16 * 1024;
 
 pub struct SelfReviews {
     pub discovery: Arc<Discovery>,
@@ -116,11 +115,15 @@ impl Asker {
 
 /// The answer to a rules review does not repeat its question. The API server refuses an empty one.
 async fn namespace_of_rules(request: &mut Request) -> Result<String, Refusal> {
-    let sent = body::read_within(std::mem::take(request.body_mut()), LARGEST_QUESTION).await?;
-    let content = WriteBody::parse(request.headers(), false, sent.clone())?;
-    *request.body_mut() = body::full(sent);
-    let namespace = content.object().and_then(|it| it["spec"]["namespace"].as_str());
-    Ok(namespace.unwrap_or_default().into())
+    let sent = body::read_write(std::mem::take(request.body_mut())).await?;
+    *request.body_mut() = body::full(sent.clone());
+    let headers = request.headers().clone();
+    let parsing = lanes::aside(async move {
+        let content = WriteBody::parse(&headers, false, sent)?;
+        let namespace = content.object().and_then(|it| it["spec"]["namespace"].as_str());
+        Ok(namespace.unwrap_or_default().into())
+    });
+    parsing.await.map_err(Refusal::internal)?
 }
 
 fn read<T: DeserializeOwned>(part: &Value) -> Result<T, Refusal> {
