@@ -15,6 +15,7 @@ mod ineffective;
 mod layers;
 mod limits;
 mod logging;
+mod output;
 mod pflag;
 mod proxy_only;
 #[cfg(test)]
@@ -23,6 +24,7 @@ mod replication;
 mod serve;
 mod shutdown;
 mod start;
+mod table;
 mod tls;
 mod traces;
 mod uninstall;

@@ -7,17 +7,15 @@ mod objects;
 mod report;
 mod text;
 
-use std::{
-    io::{ErrorKind, Write},
-    path::PathBuf,
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
-use anyhow::Context;
 use clap::{ArgAction, Args, builder::NonEmptyStringValueParser};
 
 use self::{cluster::Cluster, report::Report};
-use super::{check::Output, pflag::values};
+use super::{
+    output::{self, Output},
+    pflag::values,
+};
 
 /// The heading of the flags whose values the cluster does not hold.
 const AS_SERVED: &str = "As the server was started";
@@ -63,14 +61,5 @@ pub fn run(flags: &AccessFlags) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let report =
         runtime.block_on(async { Report::of(flags, &Cluster::read(flags).await?).await })?;
-    let text = match flags.output {
-        Output::Text => report.to_string(),
-        Output::Json => format!("{:#}\n", serde_json::json!(report)),
-    };
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write the report")
-        }
-        _ => Ok(()),
-    }
+    output::print(&report, flags.output)
 }

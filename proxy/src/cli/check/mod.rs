@@ -17,17 +17,13 @@ mod trial;
 mod verdict;
 mod workload;
 
-use std::{
-    fmt::Display,
-    io::{ErrorKind, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{fmt::Display, path::PathBuf, process::ExitCode};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde::Serialize;
 
 use self::{cluster::Cluster, report::Report};
+use super::output::{self, Output};
 
 const UNUSABLE: u8 = 2;
 
@@ -58,12 +54,6 @@ pub struct CheckFlags {
     survey: survey::SurveyFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Output {
-    Text,
-    Json,
-}
-
 pub fn run(flags: &CheckFlags) -> ExitCode {
     if flags.survey.cluster {
         return match survey::run(&flags.survey) {
@@ -84,16 +74,12 @@ pub fn run(flags: &CheckFlags) -> ExitCode {
 }
 
 fn print(report: &(impl Display + Serialize), output: Output, status: u8) -> ExitCode {
-    let text = match output {
-        Output::Text => report.to_string(),
-        Output::Json => format!("{:#}\n", serde_json::json!(report)),
-    };
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            eprintln!("tenantgate: cannot write the report: {error}");
+    match output::print(report, output) {
+        Ok(()) => status.into(),
+        Err(error) => {
+            eprintln!("tenantgate: {error:#}");
             UNUSABLE.into()
         }
-        _ => status.into(),
     }
 }
 
