@@ -14,7 +14,7 @@ use tenantgate_filters::{life, quota::pool, replication};
 
 use super::{
     conversion,
-    roles::WRITER_ROLE,
+    roles::{READER_ROLE, WRITER_ROLE},
     webhooks::{MANAGED_BY, RIGHT},
 };
 use crate::{FIELD_MANAGER, status_code};
@@ -23,6 +23,7 @@ use crate::{FIELD_MANAGER, status_code};
 pub async fn remove(client: &Client, mut report: impl FnMut(String)) -> kube::Result<()> {
     let guarded = ListParams::default().labels(RIGHT);
     let writer = ListParams::default().fields(&format!("metadata.name={WRITER_ROLE}"));
+    let reader = ListParams::default().fields(&format!("metadata.name={READER_ROLE}"));
     let registered = ListParams::default().labels(&format!("{MANAGED_BY}={FIELD_MANAGER}"));
     // The rights on namespaces go before the webhook that guards them.
     for (kind, selection) in [
@@ -30,6 +31,7 @@ pub async fn remove(client: &Client, mut report: impl FnMut(String)) -> kube::Re
         (kind::<ClusterRoleBinding>(), &writer),
         (kind::<ClusterRole>(), &guarded),
         (kind::<ClusterRole>(), &writer),
+        (kind::<ClusterRole>(), &reader),
         (kind::<MutatingWebhookConfiguration>(), &registered),
         (kind::<ValidatingWebhookConfiguration>(), &registered),
     ] {

@@ -1,4 +1,5 @@
-//! The ClusterRoles and the binding that namespace self-service rests on.
+//! The ClusterRoles and the binding that self-service rests on: writing namespaces, and reading
+//! what limits them.
 
 use k8s_openapi::api::rbac::v1::{ClusterRole, ClusterRoleBinding, PolicyRule, Subject};
 use kube::{
@@ -13,6 +14,8 @@ use tenantgate_filters::{
 
 use crate::{apply_params, status_code};
 
+/// Part of `view`, `edit` and `admin`. It can also be bound beside a role of another kind.
+pub const READER_ROLE: &str = "tenantgate:tenant-reader";
 pub(super) const WRITER_ROLE: &str = "tenantgate:namespace-writer";
 /// Marks the deleter role, so that it is known for ours after the configuration has renamed it.
 const DELETER: &str = "tenantgate.projectcapsule.dev/namespace-deleter";
@@ -21,7 +24,8 @@ const DELETER: &str = "tenantgate.projectcapsule.dev/namespace-deleter";
 pub async fn ensure(client: &Client, snapshot: &Snapshot) -> kube::Result<Option<String>> {
     let writing = ensure_writer(client, snapshot).await;
     let deleting = ensure_deleter(client, &snapshot.settings().roles.deleter).await;
-    writing.and(deleting)
+    let reading = ensure_reader(client, snapshot).await;
+    writing.and(reading).and(deleting)
 }
 
 /// Deletes the ClusterRoles that have `label`, but for those that are `kept`.
@@ -98,6 +102,27 @@ async fn ensure_writer(client: &Client, snapshot: &Snapshot) -> kube::Result<()>
         api.patch(WRITER_ROLE, &apply_params(), &Patch::Apply(binding)).await?;
     }
     Ok(())
+}
+
+async fn ensure_reader(client: &Client, snapshot: &Snapshot) -> kube::Result<()> {
+    let reading = |group: &str, resources: &[&str]| PolicyRule {
+        api_groups: Some(vec![group.into()]),
+        resources: Some(resources.iter().map(ToString::to_string).collect()),
+        verbs: ["get", "list", "watch"].map(String::from).into(),
+        ..PolicyRule::default()
+    };
+    let rules = vec![
+        reading("capsule.clastix.io", &["customquotas", "resourcepoolclaims", "rulestatuses"]),
+        reading("", &["resourcequotas"]),
+    ];
+    if snapshot.cluster_role(READER_ROLE) == Some(&rules) {
+        return Ok(());
+    }
+
+    let mut metadata = metadata(READER_ROLE);
+    let label = |role| (format!("rbac.authorization.k8s.io/aggregate-to-{role}"), "true".into());
+    metadata.labels.get_or_insert_default().extend(["view", "edit", "admin"].map(label));
+    apply_role(client, metadata, rules).await
 }
 
 pub(super) fn namespace_rules(verbs: &[&str]) -> Vec<PolicyRule> {
