@@ -22,6 +22,7 @@ pub mod template;
 pub mod user;
 pub mod versions;
 pub mod view;
+pub mod wording;
 pub mod yaml;
 
 #[cfg(test)]
