@@ -13,6 +13,7 @@ pub mod pool;
 mod register;
 mod room;
 mod settlement;
+pub mod statement;
 #[cfg(test)]
 mod tests;
 mod usage;

@@ -26,7 +26,9 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 
 pub use self::{
     basis::Basis,
-    kinds::{DEFINITIONS, Kind, NAMESPACES, NODE_METRICS, NODES, TENANTS, VOLUMES},
+    kinds::{
+        DEFINITIONS, GLOBAL_CUSTOM_QUOTAS, Kind, NAMESPACES, NODE_METRICS, NODES, TENANTS, VOLUMES,
+    },
     sight::{Item, Sight},
     standing::{Reach, Standing, owns},
 };

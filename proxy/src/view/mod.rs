@@ -13,7 +13,11 @@ mod segment;
 
 use std::sync::Arc;
 
-use tenantgate_filters::request::{Resource, Verb};
+use tenantgate_filters::{
+    quota::statement::hidden_custom_quotas,
+    request::{Resource, Verb},
+    view::{GLOBAL_CUSTOM_QUOTAS, Kind, View},
+};
 
 use self::lookout::Finding;
 pub use self::{
@@ -29,7 +33,7 @@ use crate::{
     middleware::{Middleware, Next},
     status::{Outcome, Refusal},
     upstream::Sender,
-    wire::gzip,
+    wire::{gzip, warnings::add_warnings},
 };
 
 pub struct Views(pub Arc<Lookout>);
@@ -71,6 +75,15 @@ impl Views {
         let Some(outlook) = outlook else { return Ok(None) };
         let reader = Reader::new(self.0.upstream.clone(), call, resource, &outlook)?;
         let may_compress = gzip::is_accepted(call.request.headers());
-        list::respond(reader, outlook.lens, self.0.recent.clone(), may_compress).await.map(Some)
+        let mut response =
+            list::respond(reader, outlook.lens, self.0.recent.clone(), may_compress).await?;
+
+        if Kind::of(&resource.group, &resource.plural) == Some(GLOBAL_CUSTOM_QUOTAS) {
+            let (state, snapshot) = (&call.state, &call.state.snapshot);
+            let view = View::of(call.caller.user(), snapshot);
+            let stored = |id: &_| state.custom_quotas.get(id).map(|it| &**it);
+            add_warnings(&mut response, &hidden_custom_quotas(&view, snapshot, stored));
+        }
+        Ok(Some(response))
     }
 }

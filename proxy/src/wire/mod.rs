@@ -12,3 +12,4 @@ pub mod item;
 pub mod object;
 pub mod page;
 pub mod review;
+pub mod warnings;

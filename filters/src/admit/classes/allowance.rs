@@ -46,6 +46,10 @@ impl ClassOptions {
 }
 
 impl Allowance {
+    pub fn default_class(&self) -> Option<&str> {
+        self.default.as_deref()
+    }
+
     fn compile(kind: &ClassKind, tenant: &Tenant, root: &At) -> Option<Self> {
         let (spec, default) = (kind.read_option)(&tenant.spec)?;
         let at = root.field(kind.option);

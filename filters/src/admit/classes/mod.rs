@@ -74,6 +74,12 @@ impl ClassKind {
         KINDS.into_iter().find(|kind| (kind.group, kind.plural) == (group, plural))
     }
 
+    /// Whether this class says that it is the cluster's default.
+    pub fn is_marked_as_default(&self, class: &Value) -> bool {
+        let mut marks = self.cluster_default.iter().filter_map(|pointer| class.pointer(pointer));
+        marks.any(|mark| *mark == true || *mark == "true")
+    }
+
     fn allowance<'a>(&self, context: &Context<'a>) -> Option<&'a Allowance> {
         context.options()?.classes.of(self)
     }
@@ -93,10 +99,8 @@ impl ClassKind {
     }
 
     fn is_cluster_default(&self, context: &Context<'_>, name: &str) -> bool {
-        self.cluster_default.iter().any(|pointer| {
-            let Found::Objects([class]) = self.look_up(context, name) else { return false };
-            class.pointer(pointer).is_some_and(|mark| *mark == true || *mark == "true")
-        })
+        !self.cluster_default.is_empty()
+            && matches!(self.look_up(context, name), Found::Objects([class]) if self.is_marked_as_default(class))
     }
 
     /// True also while the class has not been fetched.

@@ -35,6 +35,7 @@ use crate::{
     observe::Hearing,
     status::{Outcome, Refusal},
     upstream::Upstream,
+    wire::warnings::add_warnings,
 };
 
 #[derive(Clone)]
@@ -91,7 +92,7 @@ impl Middleware for Inline {
         });
         let (call, warnings) = judging.await.map_err(Refusal::internal)??;
         let mut response = next.run(call).await?;
-        request::add_warnings(&mut response, &warnings);
+        add_warnings(&mut response, &warnings);
         Ok(response)
     }
 }

@@ -1,8 +1,8 @@
 //! The caller's request, sent again with another body, for real or as a dry run.
 
 use http::{
-    HeaderValue, Uri,
-    header::{ACCEPT, ACCEPT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, WARNING},
+    Uri,
+    header::{ACCEPT, ACCEPT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE},
     request::Parts,
 };
 use serde_json::{Value, value::RawValue};
@@ -10,7 +10,7 @@ use serde_json::{Value, value::RawValue};
 use tenantgate_filters::request::Query;
 
 use crate::{
-    body::{self, Request, Response},
+    body::{self, Request},
     status::Refusal,
     wire::object::WriteBody,
 };
@@ -66,16 +66,4 @@ pub fn object_in(answer: &[u8]) -> Result<Value, Refusal> {
     let object =
         serde_json::from_slice::<&RawValue>(answer).and_then(tenantgate_controller::decode);
     object.map_err(|error| Refusal::bad_request(format!("the object cannot be judged: {error}")))
-}
-
-pub fn add_warnings(response: &mut Response, warnings: &[String]) {
-    for warning in warnings {
-        let text = warning.replace(char::is_control, " ").replace('\\', r"\\").replace('"', "\\\"");
-        if let Ok(header) = HeaderValue::from_bytes(format!("299 - \"{text}\"").as_bytes())
-            // As the API server does. The webhook may have said the same.
-            && !response.headers().get_all(WARNING).iter().any(|said| *said == header)
-        {
-            response.headers_mut().append(WARNING, header);
-        }
-    }
 }

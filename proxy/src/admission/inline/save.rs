@@ -13,7 +13,7 @@ use tenantgate_filters::{
 
 use super::{
     Inline, Intercepted,
-    request::{Head, add_warnings, object_in},
+    request::{Head, object_in},
     sketch,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     body::{self, Request, Response},
     status::{Outcome, Refusal},
     upstream::Sender,
-    wire::object::WriteBody,
+    wire::{object::WriteBody, warnings::add_warnings},
 };
 
 const ATTEMPTS: u64 = 20;
