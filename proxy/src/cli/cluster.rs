@@ -3,6 +3,8 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
+use http::Uri;
+use hyper_util::client::proxy::matcher::Matcher;
 use kube::{
     Config,
     config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
@@ -13,6 +15,11 @@ const INSTALL_RETRY: Duration = Duration::from_secs(1);
 const INSTALL_LIMIT: Duration = Duration::from_secs(30);
 
 pub async fn load_config(path: Option<&Path>) -> anyhow::Result<Config> {
+    load_context(path, None).await
+}
+
+/// With no `context`, the kubeconfig's current one.
+pub async fn load_context(path: Option<&Path>, context: Option<&str>) -> anyhow::Result<Config> {
     let kubeconfig = match path {
         Some(path) => Kubeconfig::read_from(path)
             .map_err(unquoted)
@@ -22,16 +29,20 @@ pub async fn load_config(path: Option<&Path>) -> anyhow::Result<Config> {
             .context("cannot use the files in KUBECONFIG")?
         {
             Some(kubeconfig) => kubeconfig,
-            None if std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
+            None if context.is_none() && std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
                 return Ok(Config::incluster()?);
             }
             None => Kubeconfig::read()
                 .map_err(unquoted)
-                .context("no cluster to serve: pass --kubeconfig or set KUBECONFIG")?,
+                .context("no cluster to connect to: pass --kubeconfig or set KUBECONFIG")?,
         },
     };
-    let config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await;
-    config.context("the kubeconfig is not usable")
+    let options = KubeConfigOptions { context: context.map(Into::into), ..Default::default() };
+    let config = Config::from_custom_kubeconfig(kubeconfig, &options).await;
+    let mut config = config.context("the kubeconfig is not usable")?;
+
+    config.proxy_url.take_if(|proxy| is_exempt(&config.cluster_url, proxy));
+    Ok(config)
 }
 
 /// Waits out an API server that is not there yet. A refusal will not pass, and ends the start.
@@ -54,6 +65,15 @@ where
         }
         tokio::time::sleep(INSTALL_RETRY).await;
     }
+}
+
+/// Built without its proxy features, kube reads `HTTPS_PROXY` and ignores `NO_PROXY`.
+fn is_exempt(server: &Uri, proxy: &Uri) -> bool {
+    let exempt = std::env::var("NO_PROXY").or_else(|_| std::env::var("no_proxy"));
+    let is_intercepted = |exempt: &str| {
+        Matcher::builder().all(proxy.to_string()).no(exempt).build().intercept(server).is_some()
+    };
+    exempt.is_ok_and(|exempt| is_intercepted("") && !is_intercepted(&exempt))
 }
 
 /// The YAML parser quotes the lines around a mistake, and those may hold a token or a key.
