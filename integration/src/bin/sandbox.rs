@@ -1,4 +1,5 @@
-//! `cargo sandbox`. Under the name `tenantgate` it is the proxy, so that one build gives both.
+//! `cargo sandbox`. Under the name `tenantgate`, or that of its kubectl plugin, it is the product,
+//! so that one build gives both.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -37,7 +38,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().next().is_some_and(|name| Path::new(&name).ends_with("tenantgate")) {
+    let program = std::env::args_os().next().unwrap_or_default();
+    if program.to_string_lossy().ends_with("tenantgate") {
         return tenantgate::main();
     }
     let options = Options::parse();

@@ -40,6 +40,7 @@ mod serving;
 mod shared;
 mod soak;
 mod socket;
+mod status;
 mod streams;
 mod templates;
 mod tenancy;

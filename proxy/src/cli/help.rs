@@ -31,6 +31,14 @@ Examples:
 A BOOL is given as --flag or --flag=false, a list repeated or with commas, and a
 DURATION as 90s or 1h30m. Each command has a --help of its own.";
 
+const PLUGIN_ABOUT: &str = "Tells what a tenant may use, and helps to administer tenants";
+const PLUGIN_EXAMPLES: &str = "\
+Examples:
+  # What may I use, and how much is left?
+  kubectl tenantgate status
+
+Flags go after the command. Each command has a --help of its own.";
+
 /// The flags that `-h` shows.
 const COMMON: [&str; 7] = [
     "kubeconfig",
@@ -52,6 +60,10 @@ pub fn describe(command: Command) -> Command {
         })
         .after_help("These are the common flags. --help has all of them, and examples.")
         .after_long_help("")
+}
+
+pub fn describe_plugin(command: Command) -> Command {
+    command.about(PLUGIN_ABOUT).after_help(PLUGIN_EXAMPLES)
 }
 
 pub fn completions(shell: Shell, command: Command) -> anyhow::Result<()> {

@@ -1,4 +1,4 @@
-//! The command line: with no subcommand, it serves.
+//! The command line: with no subcommand, it serves, unless it is run as a kubectl plugin.
 
 mod access;
 mod admission;
@@ -17,6 +17,7 @@ mod limits;
 mod logging;
 mod output;
 mod pflag;
+mod plugin;
 mod proxy_only;
 #[cfg(test)]
 mod reference;
@@ -24,6 +25,7 @@ mod replication;
 mod serve;
 mod shutdown;
 mod start;
+mod status;
 mod table;
 mod tls;
 mod traces;
@@ -33,6 +35,8 @@ use std::{ffi::OsString, process::ExitCode};
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::plugin::Role;
+
 #[derive(Parser)]
 #[command(name = "tenantgate", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -40,6 +44,13 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     flags: flags::Flags,
+}
+
+#[derive(Parser)]
+#[command(name = "kubectl-tenantgate", bin_name = Role::Plugin.name(), version)]
+struct Plugin {
+    #[command(subcommand)]
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -52,28 +63,54 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the CustomResourceDefinitions as YAML
     Crds,
+    /// Print your tenant's namespaces, classes and rules, and what is left of its quotas
+    Status(status::StatusFlags),
     /// Once no replica runs, remove their webhooks and cluster-wide grants; no tenant data is deleted
     Uninstall(uninstall::UninstallFlags),
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let (cli, matches) = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
-    let outcome = match cli.command {
-        Some(Command::Access(flags)) => access::run(&flags),
-        Some(Command::Check(flags)) => return check::run(&flags),
-        Some(Command::Completions { shell }) => help::completions(shell, Cli::definition()),
-        Some(Command::Crds) => crds::run(),
-        Some(Command::Uninstall(flags)) => uninstall::run(&flags),
-        None => serve::run(cli.flags, &matches),
-    };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("tenantgate: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    match Role::current() {
+        Role::Program => {
+            let (cli, matches) = Cli::read(std::env::args_os()).unwrap_or_else(|it| it.exit());
+            cli.command.map_or_else(|| conclude(serve::run(cli.flags, &matches)), Command::run)
+        }
+        Role::Plugin => {
+            let plugin = Plugin::from_arg_matches(&Plugin::definition().get_matches());
+            match plugin.unwrap_or_else(|error| error.exit()).command {
+                Some(command) => command.run(),
+                None => conclude(output::write(&Plugin::definition().render_help().to_string())),
+            }
+        }
+        Role::Completer => {
+            let words = Vec::from_iter(std::env::args_os().skip(1));
+            conclude(output::write(&plugin::complete(Plugin::definition(), &words)))
+        }
+    }
+}
+
+impl Command {
+    fn run(self) -> ExitCode {
+        conclude(match self {
+            Self::Access(flags) => access::run(&flags),
+            Self::Check(flags) => return check::run(&flags),
+            Self::Completions { shell } => help::completions(shell, Cli::definition()),
+            Self::Crds => crds::run(),
+            Self::Status(flags) => status::run(&flags),
+            Self::Uninstall(flags) => uninstall::run(&flags),
+        })
+    }
+}
+
+fn conclude(outcome: anyhow::Result<()>) -> ExitCode {
+    outcome.inspect_err(output::complain).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+impl Plugin {
+    fn definition() -> clap::Command {
+        help::describe_plugin(Self::command())
+    }
 }
 
 impl Cli {

@@ -32,6 +32,11 @@ impl<const N: usize> Table<N> {
         self.rows.len() == 1
     }
 
+    /// Whether no cell has to wrap.
+    pub fn fits(&self) -> bool {
+        self.widths() == self.widest(&['\n'])
+    }
+
     /// Narrows the widest columns first, and splits a word only if nothing else is left to give.
     fn widths(&self) -> [usize; N] {
         let room = WIDTH.saturating_sub(GAP * N.saturating_sub(1));

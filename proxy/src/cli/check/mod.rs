@@ -59,7 +59,7 @@ pub fn run(flags: &CheckFlags) -> ExitCode {
         return match survey::run(&flags.survey) {
             Ok(survey) => print(&survey, flags.output, u8::from(!survey.safe)),
             Err(error) => {
-                eprintln!("tenantgate: {error:#}");
+                output::complain(&error);
                 UNUSABLE.into()
             }
         };
@@ -77,7 +77,7 @@ fn print(report: &(impl Display + Serialize), output: Output, status: u8) -> Exi
     match output::print(report, output) {
         Ok(()) => status.into(),
         Err(error) => {
-            eprintln!("tenantgate: {error:#}");
+            output::complain(&error);
             UNUSABLE.into()
         }
     }
