@@ -43,7 +43,9 @@ impl Site {
                 "subjects": [{"kind": "User", "name": tenant.owner_name}],
             });
             create(&admin, &format!("{rbac}/rolebindings"), &binding);
-            wait_until("the owner may claim", || tenant.owner.get(&claims(namespace)).result());
+            // Every owner may read claims, so only a write shows that the binding works.
+            let delete = || tenant.owner.request("DELETE", &format!("{}/none", claims(namespace)));
+            wait_until("the owner may claim", || delete().send().status == 404);
         }
         spec["selectors"] = of_tenants(&[&tenant]);
         create(
