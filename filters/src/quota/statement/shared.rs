@@ -95,18 +95,23 @@ fn rule(readings: &Readings<'_>, quota: &RuleQuota) -> Entry {
     let selects_none = namespaces.is_empty() && readings.namespaces.len() == readings.size();
 
     let mut lines = Line::each(&quota.spec.quota, |_| selects_none.then_some(Quantity::ZERO));
+    let mut is_shared = false;
     for room in rooms(readings, &quota.name) {
         let Some(line) = lines.iter_mut().find(|it| it.resource == room.resource) else { continue };
         // With no room, the use may be above the limit. In a Tenant that is not ready, the limit
         // in force may be another than the one that is written.
         let is_exact = is_ready && room.left > Some(Quantity::ZERO) && room.left <= line.limit;
         let used = line.limit.zip(room.left).map(|(limit, left)| limit.saturating_sub(left));
+        is_shared |= is_exact && used > room.own_use;
         *line = match is_exact {
             true => Line::new(&room.resource, line.limit, used),
             false => Line { limit: line.limit, ..room },
         };
     }
-    Entry::new(format!("globalquota/{}", quota.name), namespaces, lines).scoped(&quota.spec.quota)
+
+    let name = format!("globalquota/{}", quota.name);
+    let entry = Entry::new(name, namespaces, lines).scoped(&quota.spec.quota);
+    if is_shared { entry.noting(BEYOND) } else { entry }
 }
 
 fn hidden_global(readings: &Readings<'_>, name: &str) -> Entry {

@@ -192,7 +192,8 @@ fn the_use_of_a_rules_hidden_quota_follows_from_its_room_only_while_that_is_exac
         Scene { tenant, is_member: true, quotas, ..Scene::default() }.told()
     };
 
-    assert_eq!(told("live", "4", "True"), ["globalquota/oak-q over b: pods 10 7 3"]);
+    let beyond = "globalquota/oak-q: Namespaces that are not listed here draw on it too";
+    assert_eq!(told("live", "4", "True"), ["globalquota/oak-q over b: pods 10 7 3", beyond]);
     assert_eq!(told("live", "1", "True"), ["globalquota/oak-q over b: pods 10 ? 0 own 1"]);
     assert_eq!(told("live", "4", "False"), ["globalquota/oak-q over b: pods 10 ? 3 own 1"]);
     assert_eq!(told("draft", "4", "True"), ["globalquota/oak-q over : pods 10 ? ?"]);

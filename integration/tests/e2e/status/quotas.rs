@@ -87,7 +87,6 @@ fn every_quota_is_told_with_what_is_left_and_nothing_of_a_neighbour() {
     ];
     let owners = told(&ours.owner, "", &[&for_all[..], &for_owner].concat());
     let viewers = told(&viewer, "", &[&for_all[..], &for_viewer].concat());
-    println!("{owners}\n{viewers}");
     assert!(!viewers.contains(&dev), "{viewers}");
 
     let json = run(ours.owner.kubeconfig(), "-o json").unwrap();
