@@ -1,5 +1,6 @@
 //! The doors of admission. Each describes a write to the one `Judge`, so both give one verdict.
 
+mod advice;
 mod inline;
 mod judge;
 mod shares;

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tenantgate_controller::objects;
 use tenantgate_filters::{admit::Operation, request::Verb};
+use tokio::time::Instant;
 
 use super::{Inline, Intercepted};
-use crate::{body, call::Call, status::Refusal, wire::object::WriteBody};
+use crate::{admission::advice, body, call::Call, status::Refusal, wire::object::WriteBody};
 
 impl Inline {
     /// The call, if it may go on, and the warnings for its answer.
@@ -39,11 +40,17 @@ impl Inline {
         };
         *call.request.body_mut() = body::full(options);
 
-        let mut warnings = Vec::new();
+        let (mut warnings, mut admitted) = (Vec::new(), Vec::new());
         for old in doomed {
             let mut case = write.case(Operation::Delete, Some(old), dry_run);
             let findings = self.judge.validate(&mut case, None).await?;
             warnings.extend(self.judge.conclude(&case, None, findings).await?.warnings);
+            admitted.push(case);
+        }
+
+        let deadline = Instant::now() + advice::TIME_LIMIT;
+        for case in &admitted {
+            warnings.extend(self.judge.advise(case, None, deadline).await);
         }
         Ok((call, warnings))
     }

@@ -10,6 +10,7 @@ use tenantgate_filters::{
     admit::{Effort, Findings, Operation, defaults},
     request::Verb,
 };
+use tokio::time::Instant;
 
 use super::{
     Inline, Intercepted,
@@ -17,7 +18,7 @@ use super::{
     sketch,
 };
 use crate::{
-    admission::judge::Case,
+    admission::{advice, judge::Case},
     body::{self, Request, Response},
     status::{Outcome, Refusal},
     upstream::Sender,
@@ -271,6 +272,11 @@ impl Attempt<'_> {
         if response.status() != StatusCode::FORBIDDEN {
             judge.events.record(occurrence, response.status().is_success());
             add_warnings(&mut response, &admitted.warnings);
+        }
+        // Only now, since the time that it takes would let others overtake a pinned write.
+        if response.status().is_success() && object.is_some() {
+            let deadline = Instant::now() + advice::TIME_LIMIT;
+            add_warnings(&mut response, &judge.advise(&self.case, object, deadline).await);
         }
         Ok(response)
     }

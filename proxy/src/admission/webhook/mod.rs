@@ -6,7 +6,7 @@ mod review;
 
 use std::{sync::Arc, time::Duration};
 
-use http::{Method, StatusCode};
+use http::{Method, StatusCode, Uri};
 use serde_json::Value;
 use tenantgate_controller::{
     feed::Feed,
@@ -15,11 +15,15 @@ use tenantgate_controller::{
 };
 use tenantgate_filters::{
     admit::{Effort, Findings, Lookups, Phase, Target, quotas::scaled_kind},
-    request::Resource,
+    request::{Query, Resource},
 };
+use tokio::time::Instant;
 
 use self::review::{Allowed, Review};
-use super::judge::{Case, Door, Judge};
+use super::{
+    advice,
+    judge::{Case, Door, Judge},
+};
 use crate::{
     authn::{ClientTrust, Identity},
     authz::Authorizer,
@@ -66,6 +70,7 @@ impl Webhook {
             clients.admits(connection.certificates.as_ref().ok_or_else(missing)?)?;
         }
         let (head, content) = request.into_parts();
+        let advise_by = Instant::now() + time_for_advice(&head.uri);
         let route = Route::split(head.uri.path()).filter(|_| head.method == Method::POST);
         let (_, route) = route.ok_or_else(|| Refusal::not_found(&Resource::default()))?;
         let content = body::read_within(content, REVIEW_LIMIT).await?;
@@ -74,7 +79,7 @@ impl Webhook {
             return Ok(review.answer(Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", route))));
         }
         let hearing = Hearing::at_webhook(&head.headers, &review.resource());
-        let verdict = self.review(route, &review).await;
+        let verdict = self.review(route, &review, advise_by).await;
         hearing.end(&verdict);
         match verdict {
             // Trouble of ours is no verdict: the webhook's failure policy decides.
@@ -83,7 +88,12 @@ impl Webhook {
         }
     }
 
-    async fn review(&self, route: Route<'_>, review: &Review<'_>) -> Result<Allowed, Refusal> {
+    async fn review(
+        &self,
+        route: Route<'_>,
+        review: &Review<'_>,
+        advise_by: Instant,
+    ) -> Result<Allowed, Refusal> {
         let Some((mut case, object)) = self.case(review).await? else {
             return Ok(Allowed::default());
         };
@@ -108,8 +118,10 @@ impl Webhook {
                         .ledger
                         .settle(held, object.and_then(|it| it["metadata"]["uid"].as_str()));
                 }
+                let mut warnings = admitted.warnings;
+                warnings.extend(self.judge.advise(&case, object, advise_by).await);
                 // The API server passes on each text once, however many webhooks give it.
-                Ok(Allowed { patch: Vec::new(), warnings: admitted.warnings })
+                Ok(Allowed { patch: Vec::new(), warnings })
             }
         }
     }
@@ -191,4 +203,11 @@ impl Webhook {
         };
         Ok(Some((case, object)))
     }
+}
+
+/// The API server says how long it waits, which a configuration can bring down to a second.
+fn time_for_advice(uri: &Uri) -> Duration {
+    let query = Query::parse(uri.query().unwrap_or_default()).unwrap_or_default();
+    let patience = query.get("timeout").and_then(|it| tenantgate_api::duration::parse(it).ok());
+    advice::TIME_LIMIT.min(patience.unwrap_or(TIME_LIMIT) / 3)
 }
