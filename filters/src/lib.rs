@@ -1,6 +1,7 @@
 //! Tenantgate's decisions, as synchronous functions over plain values. Nothing here does I/O.
 
 pub mod admit;
+pub mod advice;
 pub mod authorship;
 pub mod bindings;
 pub mod cel;

@@ -8,8 +8,8 @@ pub struct ClassKind {
     pub group: &'static str,
     pub plural: &'static str,
     /// The path of its option in a Tenant.
-    pub(super) option: &'static str,
-    pub(super) read_option: fn(&TenantSpec) -> Option<ClassOption<'_>>,
+    pub(crate) option: &'static str,
+    pub(crate) read_option: fn(&TenantSpec) -> Option<ClassOption<'_>>,
     /// The group and kinds of the objects that name such a class.
     pub users: (&'static str, &'static [&'static str]),
     /// Where they name it; `[]` stands for each item of a list. A default goes into the first.
@@ -33,7 +33,7 @@ pub struct ClassKind {
 }
 
 /// What is allowed, and the default.
-pub(super) type ClassOption<'a> = (&'a AllowedClasses, Option<&'a str>);
+pub(crate) type ClassOption<'a> = (&'a AllowedClasses, Option<&'a str>);
 
 pub static KINDS: [&ClassKind; 6] = [&PRIORITY, &RUNTIME, &STORAGE, &INGRESS, &GATEWAY, &DEVICE];
 
