@@ -1,5 +1,6 @@
 //! Everything that Tenantgate does in the cluster under its own name.
 
+pub mod advice;
 pub mod discovery;
 pub mod events;
 pub mod feed;

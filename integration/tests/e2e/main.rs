@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod admission;
+mod advice;
 mod audit;
 mod authn;
 mod bench;

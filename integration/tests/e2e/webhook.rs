@@ -7,7 +7,7 @@ mod outage;
 mod port;
 mod registration;
 mod tuning;
-mod versions;
+pub mod versions;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 

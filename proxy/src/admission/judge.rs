@@ -16,6 +16,7 @@ use tenantgate_filters::{
         self, Effort, Engine, Findings, Inspection, Lookup, Lookups, NamespaceClaim, Operation,
         Target, Violation, Write,
     },
+    advice::deletion::Propagation,
     index::NamespaceFacts,
     request::{Query, Resource},
     user::User,
@@ -46,6 +47,8 @@ pub struct Case {
     pub user: User,
     pub standing: Standing,
     pub dry_run: bool,
+    /// Of a delete.
+    pub propagation: Propagation,
     pub door: Door,
     pub old: Option<Value>,
     pub state: Arc<State>,

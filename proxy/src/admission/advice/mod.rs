@@ -1,6 +1,9 @@
 //! Tells the writer of a Tenant what only the cluster can show. Advice never refuses or fails a
 //! write: an adviser that cannot finish says so in a warning.
 
+mod deletion;
+mod doubts;
+
 use std::time::Duration;
 
 use futures::{
@@ -11,7 +14,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tenantgate_api::Tenant;
 use tenantgate_controller::feed::State;
-use tenantgate_filters::versions;
+use tenantgate_filters::{advice::deletion::Propagation, versions};
 use tokio::time::{Instant, timeout_at};
 
 use super::judge::{Case, Door, Judge};
@@ -31,6 +34,8 @@ pub(super) struct Occasion<'a> {
     pub old: Option<&'a Tenant>,
     /// `None` for a delete.
     pub new: Option<&'a Tenant>,
+    /// What a delete asks for the namespaces.
+    pub propagation: Propagation,
     /// Each adviser returns by then, with what it has.
     pub deadline: Instant,
 }
@@ -41,7 +46,8 @@ type Adviser<'a> = (&'static str, BoxFuture<'a, Vec<String>>);
 /// In the order in which their warnings are shown.
 fn advisers<'a>(occasion: &'a Occasion<'a>) -> Vec<Adviser<'a>> {
     vec![
-        // One line each: ("what it looks for", module::warnings(occasion).boxed()),
+        ("what the delete takes with it", deletion::warnings(occasion).boxed()),
+        ("mistakes in the Tenant", doubts::warnings(occasion).boxed()),
     ]
 }
 
@@ -55,14 +61,20 @@ impl Judge {
     ) -> Vec<String> {
         let is_owed = case.resource.is_tenants()
             && case.resource.subresource.is_none()
-            && case.door != Door::WebhookAgain
-            && case.user.name != self.own_user;
+            && case.door != Door::WebhookAgain;
         let Some([old, new]) = is_owed.then(|| changed(case.old.as_ref(), object)).flatten() else {
             return Vec::new();
         };
 
         let (old, new) = (old.as_ref(), new.as_ref());
-        let occasion = Occasion { client: &self.client, state: &case.state, old, new, deadline };
+        let occasion = Occasion {
+            client: &self.client,
+            state: &case.state,
+            old,
+            new,
+            propagation: case.propagation,
+            deadline,
+        };
         let in_time = advisers(&occasion).into_iter().map(|(topic, warnings)| {
             timeout_at(deadline + GRACE, warnings).map(move |warnings| {
                 warnings.unwrap_or_else(|_| vec![format!("there was no time to look for {topic}")])
@@ -72,7 +84,8 @@ impl Judge {
     }
 }
 
-/// The Tenant before and after, unless its spec stays as it is or the new one cannot be read.
+/// The Tenant before and after, unless its spec stays as it is or the new one cannot be read. That
+/// leaves out the controller's writes. Its user name would not: an administrator may share it.
 fn changed(old: Option<&Value>, new: Option<&Value>) -> Option<[Option<Tenant>; 2]> {
     let new = match new {
         Some(new) => Some(read(new)?),

@@ -2,13 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tenantgate_controller::objects;
-use tenantgate_filters::{admit::Operation, request::Verb};
+use tenantgate_filters::{
+    admit::Operation,
+    advice::deletion::Propagation,
+    request::{Query, Verb},
+};
 use tokio::time::Instant;
 
 use super::{Inline, Intercepted};
-use crate::{admission::advice, body, call::Call, status::Refusal, wire::object::WriteBody};
+use crate::{
+    admission::{advice, judge::Case},
+    body,
+    call::Call,
+    status::Refusal,
+    wire::object::WriteBody,
+};
+
+/// Of the Tenants in one collection. Clients take only so many headers.
+const MOST_ADVISED: usize = 10;
 
 impl Inline {
     /// The call, if it may go on, and the warnings for its answer.
@@ -32,25 +45,33 @@ impl Inline {
         let options =
             body::read_write(std::mem::replace(call.request.body_mut(), body::empty())).await?;
         // The API server reads the query only when there is no body.
-        let dry_run = match options.is_empty() {
-            true => write.info.query.has("dryRun"),
-            false => WriteBody::parse(call.request.headers(), false, options.clone()).is_ok_and(
-                |options| options.object().is_some_and(|it| it["dryRun"][0].is_string()),
-            ),
+        let asked = match options.is_empty() {
+            true => options_in(&write.info.query),
+            false => WriteBody::parse(call.request.headers(), false, options.clone())
+                .ok()
+                .and_then(|options| options.object().cloned())
+                .unwrap_or_default(),
         };
+        let (dry_run, propagation) = (asked["dryRun"][0].is_string(), Propagation::of(&asked));
         *call.request.body_mut() = body::full(options);
 
-        let (mut warnings, mut admitted) = (Vec::new(), Vec::new());
+        let (mut warnings, mut tenants) = (Vec::new(), Vec::new());
         for old in doomed {
             let mut case = write.case(Operation::Delete, Some(old), dry_run);
             let findings = self.judge.validate(&mut case, None).await?;
             warnings.extend(self.judge.conclude(&case, None, findings).await?.warnings);
-            admitted.push(case);
+            if case.resource.is_tenants() {
+                tenants.push(Case { propagation, ..case });
+            }
         }
 
         let deadline = Instant::now() + advice::TIME_LIMIT;
-        for case in &admitted {
+        for case in tenants.iter().take(MOST_ADVISED) {
             warnings.extend(self.judge.advise(case, None, deadline).await);
+        }
+        if tenants.len() > MOST_ADVISED {
+            let all = tenants.len();
+            warnings.push(format!("only {MOST_ADVISED} of these {all} Tenants were looked into"));
         }
         Ok((call, warnings))
     }
@@ -83,4 +104,13 @@ impl Inline {
         }
         Ok(all)
     }
+}
+
+/// The `DeleteOptions` that a query stands for, as far as admission reads them.
+fn options_in(query: &Query) -> Value {
+    json!({
+        "dryRun": [query.has("dryRun").then_some("All")],
+        "orphanDependents": query.has("orphanDependents").then(|| query.flag("orphanDependents")),
+        "propagationPolicy": query.get("propagationPolicy"),
+    })
 }

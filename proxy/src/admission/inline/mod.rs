@@ -19,6 +19,7 @@ use tenantgate_controller::{
 };
 use tenantgate_filters::{
     admit::{Inspection, Lookups, Operation, Target, may_inspect},
+    advice::deletion::Propagation,
     index::NamespaceFacts,
     request::{RequestInfo, Resource, Verb},
     view::{Standing, View},
@@ -187,6 +188,7 @@ impl Intercepted {
             user: self.caller.user().clone(),
             standing: self.standing,
             dry_run,
+            propagation: Propagation::Unstated,
             door: Door::Inline,
             old,
             state: self.state.clone(),

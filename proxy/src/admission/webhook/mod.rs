@@ -195,6 +195,7 @@ impl Webhook {
             user: identity.user().clone(),
             standing: self.authorizer.standing(&identity, &state).await?,
             dry_run: review.dry_run,
+            propagation: review.propagation(),
             door: Door::Webhook,
             old,
             state,
@@ -210,4 +211,21 @@ fn time_for_advice(uri: &Uri) -> Duration {
     let query = Query::parse(uri.query().unwrap_or_default()).unwrap_or_default();
     let patience = query.get("timeout").and_then(|it| tenantgate_api::duration::parse(it).ok());
     advice::TIME_LIMIT.min(patience.unwrap_or(TIME_LIMIT) / 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_takes_a_third_of_a_short_timeout() {
+        let table = [("/?timeout=3s", 1), ("/?timeout=20s", 2), ("/?timeout=soon", 2), ("/", 2)];
+        for (uri, seconds) in table {
+            assert_eq!(
+                time_for_advice(&Uri::from_static(uri)),
+                Duration::from_secs(seconds),
+                "{uri}"
+            );
+        }
+    }
 }

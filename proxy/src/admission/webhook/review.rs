@@ -7,7 +7,9 @@ use http::StatusCode;
 use k8s_openapi::api::authentication::v1::UserInfo;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
-use tenantgate_filters::{admit::Operation, request::Resource, user::User};
+use tenantgate_filters::{
+    admit::Operation, advice::deletion::Propagation, request::Resource, user::User,
+};
 
 use crate::{
     body::{self, Response},
@@ -32,6 +34,8 @@ pub struct Review<'a> {
     object: Option<&'a RawValue>,
     #[serde(borrow)]
     old_object: Option<&'a RawValue>,
+    #[serde(borrow)]
+    options: Option<&'a RawValue>,
     #[serde(default)]
     pub dry_run: bool,
 }
@@ -100,6 +104,12 @@ impl<'a> Review<'a> {
             groups,
             extra,
         }
+    }
+
+    pub fn propagation(&self) -> Propagation {
+        let options = self.options.filter(|_| self.operation() == Some(Operation::Delete));
+        let options = options.and_then(|it| serde_json::from_str(it.get()).ok());
+        options.as_ref().map(Propagation::of).unwrap_or_default()
     }
 
     /// The old and the new object, without their `managedFields`.

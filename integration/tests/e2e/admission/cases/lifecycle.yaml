@@ -45,4 +45,8 @@ cases:
         verb: delete
         object: &tenant {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT}}
         refused: [spec.preventDeletion]
-      - {tenant: {preventDeletion: false}, as: admin, verb: delete, object: *tenant}
+      - tenant: {preventDeletion: false}
+        as: admin
+        verb: delete
+        object: *tenant
+        warnings: ["deletes 1 namespace with all contents: $NAMESPACE"]
