@@ -7,6 +7,7 @@
 //! With `--cluster` it is a `survey` of what a cluster stores.
 
 mod cluster;
+mod doubts;
 mod input;
 mod manifest;
 mod placement;

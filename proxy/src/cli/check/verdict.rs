@@ -16,6 +16,7 @@ use tenantgate_filters::{
 
 use super::{
     cluster::{Cluster, MASTERS, user},
+    doubts::Doubts,
     manifest::{CAPSULE, Manifest},
     placement::tenant_of,
     report::{Judged, Placement, Report, Verdict},
@@ -168,6 +169,10 @@ impl Court<'_> {
         let tenant = self.cluster.snapshot.tenant(sent.name()).filter(|_| sent.kind == "Tenant");
         for field in tenant.into_iter().flat_map(|it| unenforced_fields(&it.object.spec)) {
             judged.warnings.push(sent.place.remark(&field, "is not enforced by this version"));
+        }
+        if let Some(tenant) = tenant {
+            let doubts = Doubts { snapshot: &self.cluster.snapshot, input: self.input };
+            doubts.add(&tenant.object, sent, &mut judged, self.report);
         }
         if judged.verdict == Verdict::Admitted {
             judged.verdict = Verdict::Valid;

@@ -9,6 +9,7 @@ use super::{Judged, Mutation, Placement, Report, Verdict};
 const WIDTH: usize = 80;
 const ALWAYS_NEEDS_CLUSTER: &str =
     "RBAC, ResourceQuotas, the API server's own validation, and other admission controllers";
+const TENANTS_NEED_CLUSTER: &str = "the retained volumes that a new Tenant's name is still on";
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -23,10 +24,12 @@ impl Display for Report {
         if !self.skipped_files.is_empty() {
             paragraph(f, "Not read: ", &self.skipped_files.join(", "))?;
         }
-        if !self.namespaces.is_empty() {
+        let mut open: Vec<_> = self.needs_cluster.iter().map(String::as_str).collect();
+        open.extend((!self.namespaces.is_empty()).then_some(ALWAYS_NEEDS_CLUSTER));
+        if !open.is_empty() {
             writeln!(f, "Needs a cluster:")?;
-            let open = self.needs_cluster.iter().map(String::as_str);
-            open.chain([ALWAYS_NEEDS_CLUSTER]).try_for_each(|it| paragraph(f, "  - ", it))?;
+            open.push(TENANTS_NEED_CLUSTER);
+            open.iter().try_for_each(|it| paragraph(f, "  - ", it))?;
             writeln!(f)?;
         }
         for error in &self.errors {
