@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use kube::Client;
+use kube::{Client, Resource};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, value::RawValue};
 use tenantgate_filters::request::Query;
 
@@ -33,6 +34,16 @@ pub async fn list(client: &Client, path: &str, query: &Query) -> kube::Result<Ve
         Err(error) if status_code(&error) == Some(404) => return Ok(Vec::new()),
         listing => listing?.items,
     };
+    items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
+}
+
+/// Every object of a kind.
+pub async fn all<K>(client: &Client) -> kube::Result<Vec<K>>
+where
+    K: Resource<DynamicType = ()> + DeserializeOwned,
+{
+    let path = K::url_path(&(), None);
+    let items = raw::list(client, &path, &Query::default(), raw::Form::Whole).await?.items;
     items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
 }
 

@@ -18,6 +18,7 @@ pub mod reading;
 pub mod replication;
 pub mod request;
 pub mod review;
+pub mod roster;
 pub mod rules;
 pub mod template;
 pub mod user;

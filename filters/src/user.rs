@@ -1,6 +1,9 @@
 //! Users as the API server knows them, and the subjects that name them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use k8s_openapi::api::rbac::v1 as rbac;
 use tenantgate_api::SubjectKind;
@@ -46,6 +49,14 @@ pub fn service_account(user_name: &str) -> Option<(&str, &str)> {
 }
 
 impl User {
+    /// As they would authenticate: with the groups that every credential of theirs implies.
+    pub fn authenticated(name: &str, groups: &[String]) -> Self {
+        let mut implied = service_account(name).map(|it| account_groups(it.0)).unwrap_or_default();
+        implied.push(AUTHENTICATED.into());
+        implied.retain(|group| !groups.contains(group));
+        Self { name: name.into(), groups: [groups, &implied].concat(), ..Self::default() }
+    }
+
     pub fn in_group(&self, group: &str) -> bool {
         self.groups.iter().any(|own| own == group)
     }
@@ -87,6 +98,19 @@ impl Principal {
         match self {
             Self::User(name) => *name == user.name,
             Self::Group(name) => user.in_group(name),
+        }
+    }
+}
+
+/// A ServiceAccount reads the same whichever way it was written.
+impl fmt::Display for Principal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::User(name) => match service_account(name) {
+                Some((namespace, name)) => write!(f, "ServiceAccount {namespace}/{name}"),
+                None => write!(f, "User {name}"),
+            },
+            Self::Group(name) => write!(f, "Group {name}"),
         }
     }
 }

@@ -38,13 +38,15 @@ struct Binding {
     templates: Templates,
 }
 
+/// Where an entry is written: in a rule, or else in `additionalRoleBindings`.
 #[derive(Clone, Copy)]
-struct Place {
-    rule: Option<usize>,
-    position: usize,
+pub(crate) struct Place {
+    pub rule: Option<usize>,
+    pub position: usize,
 }
 
 struct Promotion {
+    place: Place,
     namespaces: Selector,
     accounts: Selector,
     roles: Vec<String>,
@@ -69,7 +71,8 @@ impl Grants {
                 });
                 if let Some(namespaces) = namespaces.clone().filter(|_| faults.is_empty()) {
                     let roles = spec.cluster_roles.clone();
-                    grants.promotions.push(Promotion { namespaces, accounts, roles });
+                    let place = Place { rule: Some(index), position };
+                    grants.promotions.push(Promotion { place, namespaces, accounts, roles });
                 }
                 grants.faults.extend(faults);
             }
@@ -99,28 +102,13 @@ impl Grants {
     }
 
     pub(crate) fn granted(&self, tenant: &TenantFacts, namespace: &NamespaceFacts) -> Granted {
-        let mut granted = Granted::default();
-        let mut data = None;
-        for binding in self.bindings.iter().filter(|it| it.namespaces.matches(&namespace.labels)) {
-            if binding.templates.is_empty() {
-                granted.entries.push(binding.spec.clone());
-                continue;
-            }
-            let data = data.get_or_insert_with(|| Templates::data(&settled(tenant), namespace));
-            let (entry, faults) = At::collect(|root| {
-                let at = binding.place.at(root);
-                let entry = binding.templates.render_all(&binding.spec, data, &at);
-                entry.inspect(|entry| fields::binding(entry, &at))
-            });
-            granted.entries.extend(entry.filter(|_| faults.is_empty()));
-            granted.faults.extend(faults);
-        }
-        for rule in self.promotions.iter().filter(|it| it.namespaces.matches(&namespace.labels)) {
-            for account in tenant.promoted.iter().filter(|it| rule.accounts.matches(&it.labels)) {
-                let roles = rule.roles.iter().map(|role| (account.user.clone(), role.clone()));
-                granted.promotions.extend(roles);
-            }
-        }
+        let (bindings, faults) = self.bindings_in(tenant, namespace);
+        let promotions = self.promotions_in(tenant, namespace);
+        let mut granted = Granted {
+            entries: bindings.into_iter().map(|(_, entry)| entry).collect(),
+            promotions: promotions.map(|(_, user, role)| (user.clone(), role.clone())).collect(),
+            faults,
+        };
         granted.entries.extend(granted.promotions.iter().map(|(account, role)| {
             AdditionalRoleBinding {
                 cluster_role_name: role.clone(),
@@ -130,6 +118,43 @@ impl Grants {
             }
         }));
         granted
+    }
+
+    /// Those that hold in a namespace, rendered, and the faults of those that cannot be.
+    pub(crate) fn bindings_in(
+        &self,
+        tenant: &TenantFacts,
+        namespace: &NamespaceFacts,
+    ) -> (Vec<(Place, AdditionalRoleBinding)>, Vec<Fault>) {
+        let (mut entries, mut all_faults, mut data) = (Vec::new(), Vec::new(), None);
+        for binding in self.bindings.iter().filter(|it| it.namespaces.matches(&namespace.labels)) {
+            if binding.templates.is_empty() {
+                entries.push((binding.place, binding.spec.clone()));
+                continue;
+            }
+            let data = data.get_or_insert_with(|| Templates::data(&settled(tenant), namespace));
+            let (entry, faults) = At::collect(|root| {
+                let at = binding.place.at(root);
+                let entry = binding.templates.render_all(&binding.spec, data, &at);
+                entry.inspect(|entry| fields::binding(entry, &at))
+            });
+            entries.extend(entry.filter(|_| faults.is_empty()).map(|it| (binding.place, it)));
+            all_faults.extend(faults);
+        }
+        (entries, all_faults)
+    }
+
+    /// Each promoted account with each role that it has in a namespace.
+    pub(crate) fn promotions_in<'a>(
+        &'a self,
+        tenant: &'a TenantFacts,
+        namespace: &'a NamespaceFacts,
+    ) -> impl Iterator<Item = (Place, &'a String, &'a String)> {
+        let rules = self.promotions.iter().filter(|it| it.namespaces.matches(&namespace.labels));
+        rules.flat_map(move |rule| {
+            let accounts = tenant.promoted.iter().filter(|it| rule.accounts.matches(&it.labels));
+            accounts.flat_map(|it| rule.roles.iter().map(|role| (rule.place, &it.user, role)))
+        })
     }
 
     fn add_bindings(

@@ -17,7 +17,13 @@ pub use self::{
     inherited::{is_left_by_capsule, keep_names, stands_in_for},
     object::{cluster_role_ref, merge},
 };
-use crate::index::{OwnerFacts, Snapshot, TenantFacts, TenantRef};
+use crate::{
+    index::{OwnerFacts, Snapshot, TenantFacts, TenantRef},
+    life::{CAPSULES_FINALIZER, FINALIZER},
+};
+
+/// Owners are also bound to this ClusterRole, while the webhook is in force and so it exists.
+pub const EDITOR: &str = "tenantgate:namespace-editor";
 
 pub fn is_managed(binding: &RoleBinding) -> bool {
     binding.metadata.name.as_ref().is_some_and(|name| name.starts_with(NAME_PREFIX))
@@ -26,6 +32,15 @@ pub fn is_managed(binding: &RoleBinding) -> bool {
 /// Whether we have applied it. One that [`is_left_by_capsule`] waits for those that replace it.
 pub fn is_prunable(binding: &RoleBinding) -> bool {
     binding.metadata.annotations.as_ref().is_some_and(|all| all.contains_key(METADATA_HASH))
+}
+
+/// Whether it grants only for as long as its Tenant asks for it. Anyone can copy our marks, but we
+/// then delete the copy too, unless a finalizer of theirs holds it.
+pub fn follows_its_tenant(binding: &RoleBinding) -> bool {
+    let mut finalizers = binding.metadata.finalizers.iter().flatten();
+    is_managed(binding)
+        && (is_prunable(binding) || is_left_by_capsule(binding))
+        && finalizers.all(|it| it == FINALIZER || it == CAPSULES_FINALIZER)
 }
 
 pub fn was_made_for(binding: &RoleBinding, tenant: &TenantRef) -> bool {

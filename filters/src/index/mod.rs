@@ -151,6 +151,14 @@ impl Snapshot {
         self.bindings.get(namespace).into_iter().flat_map(OrdMap::values)
     }
 
+    /// In order of name.
+    pub fn named_bindings_in(
+        &self,
+        namespace: &str,
+    ) -> impl Iterator<Item = (&String, &Arc<BindingFacts>)> {
+        self.bindings.get(namespace).into_iter().flatten()
+    }
+
     pub fn cluster_role(&self, name: &str) -> Option<&[PolicyRule]> {
         self.cluster_roles.get(name).map(|rules| &**rules)
     }

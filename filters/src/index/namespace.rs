@@ -24,6 +24,8 @@ pub struct NamespaceFacts {
 #[derive(Clone, Debug, PartialEq)]
 pub struct BindingFacts {
     pub principals: Vec<Principal>,
+    /// A ClusterRole's name, or `Role/<name>`. No name of either can hold a slash.
+    pub role: Box<str>,
     /// Whether it has the reflection label.
     pub reflects_contents: bool,
     /// As JSON, which takes a third of the memory.
@@ -63,8 +65,13 @@ impl From<RoleBinding> for BindingFacts {
         let label = binding.metadata.labels.as_ref().and_then(|all| all.get(labels::REFLECTION));
         let reflects_contents = label.is_some_and(|value| value == "true");
         let managed = bindings::is_managed(&binding).then(|| serde_json::to_string(&binding));
+        let role = match binding.role_ref.kind.as_str() {
+            "ClusterRole" => binding.role_ref.name.as_str().into(),
+            kind => format!("{kind}/{}", binding.role_ref.name).into(),
+        };
         Self {
             principals,
+            role,
             reflects_contents,
             managed: managed.and_then(Result::ok).map(Into::into),
         }

@@ -100,6 +100,20 @@ impl Snapshot {
         found
     }
 
+    /// Whomever they name, each with its settings' name.
+    pub(crate) fn all_global_grants(&self) -> impl Iterator<Item = (&String, &GlobalGrant)> {
+        let by_name = self.proxy_settings.grants.iter();
+        by_name.flat_map(|(name, grants)| grants.iter().map(move |grant| (name, grant)))
+    }
+
+    /// In order of name.
+    pub(crate) fn proxy_settings_in(
+        &self,
+        namespace: &str,
+    ) -> impl Iterator<Item = (&String, &Arc<ProxySetting>)> {
+        self.proxy_settings.local.get(namespace).into_iter().flatten()
+    }
+
     /// The namespaces and names of ProxySettings that name the user.
     pub fn proxy_settings_naming(&self, user: &User) -> Vec<(&str, &str)> {
         self.proxy_settings.local_by_subject.of(user)

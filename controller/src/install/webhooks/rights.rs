@@ -28,7 +28,7 @@ use crate::{
     install::roles::{metadata, namespace_rules, prune},
 };
 
-pub const EDITOR: &str = "tenantgate:namespace-editor";
+pub const EDITOR: &str = bindings::EDITOR;
 /// The binding, and the role too when the configured name is somebody else's.
 const PROVISIONER: &str = "tenantgate:namespace-provisioner";
 pub const RIGHT: &str = "tenantgate.projectcapsule.dev/guarded-by-webhook";
