@@ -3,6 +3,7 @@
 
 pub mod client;
 pub mod serving;
+pub mod trust;
 pub mod xfcc;
 
 mod pem_file;

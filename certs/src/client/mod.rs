@@ -5,6 +5,7 @@ mod error;
 mod handshake;
 mod identity;
 mod path;
+mod request;
 
 use std::time::SystemTime;
 
@@ -13,6 +14,7 @@ use rustls::pki_types::CertificateDer;
 pub use error::{ClientError, Role};
 pub use handshake::AnyClientCertificate;
 pub use identity::VerifiedClient;
+pub use request::{GrantError, SigningRequest};
 
 use crate::pem_file::{self, PemError};
 use crate::x509::Certificate;
