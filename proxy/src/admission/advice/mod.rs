@@ -3,6 +3,7 @@
 
 mod deletion;
 mod doubts;
+mod owners;
 
 use std::time::Duration;
 
@@ -48,6 +49,7 @@ fn advisers<'a>(occasion: &'a Occasion<'a>) -> Vec<Adviser<'a>> {
     vec![
         ("what the delete takes with it", deletion::warnings(occasion).boxed()),
         ("mistakes in the Tenant", doubts::warnings(occasion).boxed()),
+        ("bindings of removed owners", owners::warnings(occasion).boxed()),
     ]
 }
 
