@@ -1,15 +1,17 @@
-//! `tenantgate access`: what a user sees through the proxy, and the grant behind each thing.
+//! `tenantgate access`: what a user sees through the proxy, or who has rights in a Tenant, and the
+//! grant behind each thing.
 //!
 //! It fills the same index as a replica does, and asks the same view. It stores nothing.
 
 mod cluster;
 mod objects;
 mod report;
+mod tenant;
 mod text;
 
 use std::{path::PathBuf, time::Duration};
 
-use clap::{ArgAction, Args, builder::NonEmptyStringValueParser};
+use clap::{ArgAction, ArgGroup, Args, builder::NonEmptyStringValueParser};
 
 use self::{cluster::Cluster, report::Report};
 use super::{
@@ -21,14 +23,22 @@ use super::{
 const AS_SERVED: &str = "As the server was started";
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("about").required(true).args(["user", "tenant"])))]
 pub struct AccessFlags {
     /// The name that the user authenticates with; system:serviceaccount:NAMESPACE:NAME for a ServiceAccount
     #[arg(value_parser = NonEmptyStringValueParser::new())]
-    user: String,
+    user: Option<String>,
+    /// In place of a user: list everyone who has rights in this Tenant
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(conflicts_with = "groups")]
+    tenant: Option<String>,
+    /// With --tenant, also list the control plane's ClusterRoleBindings, and every namespace by name
+    #[arg(long, conflicts_with = "user")]
+    all: bool,
     /// A group in their certificate or token; may be repeated
     #[arg(long = "group", value_name = "GROUP")]
     groups: Vec<String>,
-    /// Report on this namespace alone, and say why if it is hidden
+    /// Report on this namespace alone, and say why if it is hidden from the user
     #[arg(short, long, value_parser = NonEmptyStringValueParser::new())]
     namespace: Option<String>,
     /// The form of the report
@@ -59,7 +69,16 @@ pub struct AccessFlags {
 
 pub fn run(flags: &AccessFlags) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let report =
-        runtime.block_on(async { Report::of(flags, &Cluster::read(flags).await?).await })?;
-    output::print(&report, flags.output)
+    runtime.block_on(async {
+        let cluster = Cluster::read(flags).await?;
+        match (&flags.user, &flags.tenant) {
+            (Some(user), _) => {
+                output::print(&Report::of(user, flags, &cluster).await?, flags.output)
+            }
+            (None, tenant) => {
+                let name = tenant.as_deref().unwrap_or_default();
+                output::print(&tenant::Report::of(name, flags, &cluster).await?, flags.output)
+            }
+        }
+    })
 }

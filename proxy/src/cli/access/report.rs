@@ -1,8 +1,8 @@
-//! What `access` finds. Its JSON form is these fields.
+//! What `access` finds about a user. Its JSON form is these fields.
 
 use serde::Serialize;
 use tenantgate_filters::{
-    user::{AUTHENTICATED, User, account_groups, service_account},
+    user::{User, account_groups, service_account},
     view::{self, Basis, Standing, View, why},
 };
 
@@ -46,9 +46,9 @@ pub struct Grant {
 }
 
 impl Report {
-    pub async fn of(flags: &AccessFlags, cluster: &Cluster) -> anyhow::Result<Self> {
+    pub async fn of(name: &str, flags: &AccessFlags, cluster: &Cluster) -> anyhow::Result<Self> {
         let (snapshot, mut notes) = (&cluster.state.snapshot, Vec::new());
-        let user = &user(flags, &mut notes);
+        let user = &user(name, flags, &mut notes);
         let (standing, reason) = standing(user, flags, cluster).await?;
         let (name, groups) = (user.name.clone(), user.groups.clone());
         let mut report = Self { user: name, groups, reason, notes, ..Self::default() };
@@ -117,23 +117,14 @@ impl From<&Basis<'_>> for Grant {
     }
 }
 
-/// With the groups that each of their credentials would carry.
-fn user(flags: &AccessFlags, notes: &mut Vec<String>) -> User {
-    let mut implied = Vec::new();
-    if let Some((namespace, _)) = service_account(&flags.user) {
-        implied.extend(account_groups(namespace));
-        notes
-            .push(format!("a ServiceAccount's token implies the groups {}", implied.join(" and ")));
+fn user(name: &str, flags: &AccessFlags, notes: &mut Vec<String>) -> User {
+    if let Some((namespace, _)) = service_account(name) {
+        let implied = account_groups(namespace).join(" and ");
+        notes.push(format!("a ServiceAccount's token implies the groups {implied}"));
     } else if flags.groups.is_empty() {
         notes.push("a user's groups are in their credential and not in the cluster: give them with --group".into());
     }
-    implied.push(AUTHENTICATED.into());
-    implied.retain(|group| !flags.groups.contains(group));
-    User {
-        name: flags.user.clone(),
-        groups: [&flags.groups[..], &implied].concat(),
-        ..User::default()
-    }
+    User::authenticated(name, &flags.groups)
 }
 
 async fn standing(
