@@ -12,6 +12,7 @@ mod feature_gates;
 mod flags;
 mod help;
 mod ineffective;
+mod kubeconfig;
 mod layers;
 mod limits;
 mod logging;
@@ -55,7 +56,7 @@ struct Plugin {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print what a user sees through the proxy, and the grant behind each thing
+    /// Print what a user sees through the proxy, or who has rights in a Tenant, and why
     Access(access::AccessFlags),
     /// Validate Tenants and judge manifests by them, or survey a cluster before a move from Capsule
     Check(check::CheckFlags),
@@ -63,6 +64,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the CustomResourceDefinitions as YAML
     Crds,
+    /// Write a kubeconfig that reaches a Tenant through the proxy
+    Kubeconfig(Box<kubeconfig::KubeconfigFlags>),
     /// Print your tenant's namespaces, classes and rules, and what is left of its quotas
     Status(status::StatusFlags),
     /// Once no replica runs, remove their webhooks and cluster-wide grants; no tenant data is deleted
@@ -97,6 +100,7 @@ impl Command {
             Self::Check(flags) => return check::run(&flags),
             Self::Completions { shell } => help::completions(shell, Cli::definition()),
             Self::Crds => crds::run(),
+            Self::Kubeconfig(flags) => kubeconfig::run(&flags),
             Self::Status(flags) => status::run(&flags),
             Self::Uninstall(flags) => uninstall::run(&flags),
         })

@@ -23,9 +23,9 @@ use tenantgate_controller::{
 use crate::authn::ClientTrust;
 
 /// Holds the self-issued certificate and both keys.
-const KEYS_SECRET: &str = "tenantgate-serving";
+pub const KEYS_SECRET: &str = "tenantgate-serving";
 /// Holds only the CA, where other tools look for it, since people copy that Secret around.
-const CA_SECRET: &str = "capsule-proxy";
+pub const CA_SECRET: &str = "capsule-proxy";
 const FILE_POLL: Duration = Duration::from_secs(1);
 const LOAD_LIMIT: Duration = Duration::from_secs(30);
 
