@@ -8,6 +8,7 @@ pub mod cel;
 pub mod confinement;
 pub mod copies;
 pub mod granted;
+pub mod impact;
 pub mod index;
 pub mod labels;
 pub mod life;

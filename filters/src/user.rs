@@ -57,6 +57,11 @@ impl User {
         Self { name: name.into(), groups: [groups, &implied].concat(), ..Self::default() }
     }
 
+    /// One of Kubernetes' own controllers, by its ServiceAccount in `kube-system`.
+    pub fn of_kubernetes(account: &str) -> Self {
+        Self::authenticated(&format!("system:serviceaccount:kube-system:{account}"), &[])
+    }
+
     pub fn in_group(&self, group: &str) -> bool {
         self.groups.iter().any(|own| own == group)
     }

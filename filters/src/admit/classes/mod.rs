@@ -80,6 +80,29 @@ impl ClassKind {
         marks.any(|mark| *mark == true || *mark == "true")
     }
 
+    /// Gives an object that names no class the cluster's default, as the API server would before a
+    /// webhook sees it. Only where the Tenant limits this kind of class, since it takes a lookup.
+    pub(crate) fn fill_in_cluster_default(&self, context: &Context<'_>, object: &mut Value) {
+        let (group, kinds) = self.users;
+        if self.cluster_default.is_empty()
+            || !kinds.iter().any(|kind| context.write.is(group, kind))
+            || self.allowance(context).is_none()
+            || !self.choices(object).is_empty()
+        {
+            return;
+        }
+
+        let (group, version, plural) = (self.group, "v1".into(), self.plural);
+        let all = Lookup { group, version, plural, namespace: None, name: None };
+        if let Found::Objects(classes) = context.look_up(all)
+            && let Some(class) = classes.iter().find(|class| self.is_marked_as_default(class))
+            && let Some(spec) = map_mut(object, &["spec"])
+        {
+            let field = self.fields[0].trim_start_matches("spec.");
+            spec.insert(field.into(), class["metadata"]["name"].clone());
+        }
+    }
+
     fn allowance<'a>(&self, context: &Context<'a>) -> Option<&'a Allowance> {
         context.options()?.classes.of(self)
     }

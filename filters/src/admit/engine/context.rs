@@ -27,7 +27,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(engine: Engine<'a>, object: Option<&Value>) -> Self {
+    pub(crate) fn new(engine: Engine<'a>, object: Option<&Value>) -> Self {
         let Engine { write, snapshot, lookups, .. } = engine;
         let namespace = match object.or(write.old) {
             Some(object) if write.resource.is_namespaces() => {

@@ -35,6 +35,12 @@ pub trait Family: Sync {
         Vec::new()
     }
 
+    /// Whether it reads no more of an object than its metadata, a rule's conditions aside. A scan
+    /// of live objects then fetches no more.
+    fn reads_only_metadata(&self) -> bool {
+        false
+    }
+
     /// Narrows the coverage by what only the objects can tell. `object` is `None` for a delete.
     fn concerns(&self, _write: &Write<'_>, _object: Option<&Value>) -> bool {
         true

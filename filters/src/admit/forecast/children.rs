@@ -4,18 +4,23 @@ use std::iter::successors;
 
 use serde_json::{Value, json};
 use tenantgate_api::WorkloadKind::{
-    self, CronJob, DaemonSet, Deployment, Job, Pod, ReplicaSet, StatefulSet,
+    self, CronJob, DaemonSet, Deployment, Job, Pod, ReplicaSet, ReplicationController, StatefulSet,
 };
 
+use super::limit_ranges;
 use crate::{
-    admit::fields::{map_mut, text},
-    user::{AUTHENTICATED, User, account_groups},
+    admit::{
+        Context, defaults,
+        fields::{items, map_mut, text},
+    },
+    request::Resource,
+    user::User,
 };
 
 /// Stands for an ordinal, a hash or a UID, so that the words of a warning never vary.
 const UNKNOWN: &str = "0";
 
-pub(super) struct Controller {
+pub(crate) struct Controller {
     pub parent: WorkloadKind,
     pub child: WorkloadKind,
     /// Its ServiceAccount in `kube-system`.
@@ -24,7 +29,7 @@ pub(super) struct Controller {
     labels: &'static [&'static str],
 }
 
-pub(super) static CONTROLLERS: [Controller; 6] = [
+pub(super) static CONTROLLERS: [Controller; 7] = [
     Controller {
         parent: Deployment,
         child: ReplicaSet,
@@ -53,6 +58,12 @@ pub(super) static CONTROLLERS: [Controller; 6] = [
         account: "daemon-set-controller",
         labels: &["controller-revision-hash", "pod-template-generation"],
     },
+    Controller {
+        parent: ReplicationController,
+        child: Pod,
+        account: "replication-controller",
+        labels: &[],
+    },
     Controller { parent: CronJob, child: Job, account: "cronjob-controller", labels: &[] },
     Controller {
         parent: Job,
@@ -70,11 +81,51 @@ impl Controller {
     }
 
     pub fn user(&self) -> User {
-        User {
-            name: format!("system:serviceaccount:kube-system:{}", self.account),
-            groups: [account_groups("kube-system"), vec![AUTHENTICATED.into()]].concat(),
-            ..User::default()
+        User::of_kubernetes(self.account)
+    }
+
+    /// Where it creates its children.
+    pub fn resource(&self, namespace: Option<String>) -> Resource {
+        let (group, kind) = self.child.group_and_kind();
+        let plural = format!("{}s", kind.to_lowercase());
+        Resource {
+            group: group.into(),
+            version: "v1".into(),
+            plural,
+            namespace,
+            ..Resource::default()
         }
+    }
+
+    /// Adds what the controller and the API server give a child before admission sees it.
+    pub fn fill_in(&self, context: &Context<'_>, child: &mut Value) {
+        if self.parent == DaemonSet {
+            defaults::fill_in_daemon(child);
+        }
+        let resource = self.resource(context.write.resource.namespace.clone());
+        defaults::fill_in(&resource, self.child.group_and_kind().1, child);
+        if self.child == Pod {
+            limit_ranges::fill_in(context, child);
+            defaults::fill_in_tolerations(child);
+        }
+    }
+
+    /// The PersistentVolumeClaims that it makes for one Pod. Only a StatefulSet has any.
+    pub fn claims_of(&self, parent: &Value) -> Vec<Value> {
+        let (spec, owner) =
+            (&parent["spec"], text(&parent["metadata"]["name"]).unwrap_or_default());
+        let claim = |(_, template): (usize, &Value)| {
+            let entries = |map: &Value| map.as_object().cloned().unwrap_or_default();
+            let mut labels = entries(&template["metadata"]["labels"]);
+            labels.extend(entries(&spec["selector"]["matchLabels"]));
+            let name = text(&template["metadata"]["name"]).unwrap_or_default();
+            let metadata = json!({
+                "name": format!("{name}-{owner}-{UNKNOWN}"), "labels": labels,
+                "annotations": entries(&template["metadata"]["annotations"]),
+            });
+            json!({"metadata": metadata, "spec": template["spec"]})
+        };
+        items(&spec["volumeClaimTemplates"]).map(claim).collect()
     }
 
     pub fn child_of(&self, parent: &Value) -> Value {

@@ -10,12 +10,13 @@ mod tests;
 use serde_json::Value;
 use tenantgate_api::{Tenant, WorkloadKind};
 
-use self::children::{CONTROLLERS, Controller};
+use self::children::CONTROLLERS;
+pub(crate) use self::children::Controller;
 use super::{
     Context, Coverage, Effort, Engine, FAMILIES, Family, Findings, Hook, Operation, Target, Write,
     defaults, inspections, quotas, workloads,
 };
-use crate::{request::Resource, view::Standing};
+use crate::view::Standing;
 
 pub struct Forecast;
 
@@ -39,10 +40,12 @@ impl Family for Forecast {
             coverage.filter(|it| it.effort == Effort::Verdict && it.label.is_none()).collect();
         let is_judged =
             |step: &Controller| verdicts.iter().any(|it| it.covers(&create(step.child)));
-        // A ReplicaSet is written by its Deployment's controller, which reads no warnings.
-        let kinds = CONTROLLERS.iter().map(|it| it.parent).filter(|kind| {
-            *kind != WorkloadKind::ReplicaSet && Controller::chain(*kind).any(is_judged)
-        });
+        // These two are written by other controllers, which read no warnings.
+        let unread = [WorkloadKind::ReplicaSet, WorkloadKind::ReplicationController];
+        let kinds = CONTROLLERS
+            .iter()
+            .map(|it| it.parent)
+            .filter(|kind| !unread.contains(kind) && Controller::chain(*kind).any(is_judged));
         let advice =
             |(group, kind)| Coverage { effort: Effort::Advice, ..Coverage::of(group, kind) };
         kinds.map(WorkloadKind::group_and_kind).map(advice).collect()
@@ -72,22 +75,8 @@ impl Family for Forecast {
 /// Runs both phases on the controller's create of `child`, which is left as it would be stored.
 fn rehearse(context: &Context<'_>, controller: &Controller, child: &mut Value) -> Findings {
     let target = create(controller.child);
-    let resource = Resource {
-        group: target.group.into(),
-        version: "v1".into(),
-        plural: format!("{}s", target.kind.to_lowercase()),
-        namespace: context.write.resource.namespace.clone(),
-        name: None,
-        subresource: None,
-    };
-    if controller.parent == WorkloadKind::DaemonSet {
-        defaults::fill_in_daemon(child);
-    }
-    defaults::fill_in(&resource, target.kind, child);
-    if controller.child == WorkloadKind::Pod {
-        limit_ranges::fill_in(context, child);
-        defaults::fill_in_tolerations(child);
-    }
+    let resource = controller.resource(context.write.resource.namespace.clone());
+    controller.fill_in(context, child);
     let user = controller.user();
     let write = Write {
         operation: Operation::Create,

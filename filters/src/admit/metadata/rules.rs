@@ -45,6 +45,10 @@ impl Family for MetadataRules {
         rule.enforce.iter().flat_map(|enforce| &enforce.metadata).flat_map(of_entry).collect()
     }
 
+    fn reads_only_metadata(&self) -> bool {
+        true
+    }
+
     fn concerns(&self, write: &Write<'_>, object: Option<&Value>) -> bool {
         may_change_keys(write, object) && !managed::is_ours(write, object)
     }
