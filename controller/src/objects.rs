@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use kube::{Client, Resource};
+use kube::Client;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, value::RawValue};
-use tenantgate_filters::request::Query;
+use tenantgate_filters::{
+    admit::Lookup,
+    request::{Query, Resource},
+};
 
 use crate::{raw, status_code};
 
@@ -40,11 +43,28 @@ pub async fn list(client: &Client, path: &str, query: &Query) -> kube::Result<Ve
 /// Every object of a kind.
 pub async fn all<K>(client: &Client) -> kube::Result<Vec<K>>
 where
-    K: Resource<DynamicType = ()> + DeserializeOwned,
+    K: kube::Resource<DynamicType = ()> + DeserializeOwned,
 {
     let path = K::url_path(&(), None);
     let items = raw::list(client, &path, &Query::default(), raw::Form::Whole).await?.items;
     items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
+}
+
+/// The answer to what the engine has asked for.
+pub async fn look_up(client: &Client, lookup: &Lookup) -> kube::Result<Vec<Value>> {
+    let Lookup { group, version, plural, namespace, name } = lookup.clone();
+    let (group, plural) = (group.into(), plural.into());
+    let resource = Resource { group, version, plural, namespace, name, subresource: None };
+    match resource.name.as_deref() {
+        // A name that would not stay one path segment.
+        Some("" | "." | "..") => Ok(Vec::new()),
+        Some(name) if name.contains(['/', '%']) => Ok(Vec::new()),
+        Some(_) => Ok(Vec::from_iter(get(client, &resource.object_path()).await?)),
+        None => {
+            let path = resource.collection_path(resource.namespace.as_deref());
+            list(client, &path, &Query::default()).await
+        }
+    }
 }
 
 /// Hands over each object of a list, and holds one page at a time. Each page may take `limit`.

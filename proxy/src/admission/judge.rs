@@ -13,12 +13,12 @@ use tenantgate_controller::{
 };
 use tenantgate_filters::{
     admit::{
-        self, Effort, Engine, Findings, Inspection, Lookup, Lookups, NamespaceClaim, Operation,
-        Target, Violation, Write,
+        self, Effort, Engine, Findings, Inspection, Lookups, NamespaceClaim, Operation, Target,
+        Violation, Write,
     },
     advice::deletion::Propagation,
     index::NamespaceFacts,
-    request::{Query, Resource},
+    request::Resource,
     user::User,
     versions,
     view::Standing,
@@ -219,32 +219,8 @@ impl Judge {
                 return Err(Refusal::forbidden(&case.resource, cause));
             }
             for lookup in wanted {
-                let objects = self.fetch(&lookup).await?;
+                let objects = objects::look_up(&self.client, &lookup).await?;
                 case.lookups.answer(lookup, objects);
-            }
-        }
-    }
-
-    async fn fetch(&self, lookup: &Lookup) -> kube::Result<Vec<Value>> {
-        let Lookup { group, version, plural, namespace, name } = lookup.clone();
-        let resource = Resource {
-            group: group.into(),
-            version,
-            plural: plural.into(),
-            namespace,
-            name,
-            subresource: None,
-        };
-        match resource.name.as_deref() {
-            // A name that would not stay one path segment.
-            Some("" | "." | "..") => Ok(Vec::new()),
-            Some(name) if name.contains(['/', '%']) => Ok(Vec::new()),
-            Some(_) => {
-                Ok(Vec::from_iter(objects::get(&self.client, &resource.object_path()).await?))
-            }
-            None => {
-                let path = resource.collection_path(resource.namespace.as_deref());
-                objects::list(&self.client, &path, &Query::default()).await
             }
         }
     }
