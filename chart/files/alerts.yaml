@@ -96,6 +96,16 @@ groups:
         annotations:
           summary: A Tenant is not Ready
           description: The status of the Tenant {{ $labels.tenant }} gives the cause.
+      - alert: TenantgateRefusedObjects
+        expr: max by (tenant) (tenantgate_refused_objects) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: A Tenant refuses objects that are in its namespaces
+          description: >-
+            {{ $value }} objects of the Tenant {{ $labels.tenant }} could not be created again.
+            tenantgate check --cluster -f lists them.
       - alert: CapsuleTenantQuotaHighUsage
         expr: |
           100 * max by (tenant, resource, resourcequotaindex) (capsule_tenant_resource_usage)

@@ -38,6 +38,10 @@
 - {apiGroups: [{{ quote $group }}], resources: {{ splitList " " $resources | toJson }}, verbs: [get, list, watch]}
 {{- end }}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
+# The controllers whose Pods a Tenant would refuse.
+- {apiGroups: [""], resources: [replicationcontrollers], verbs: [list]}
+- {apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [list]}
+- {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list]}
 {{- end }}
 {{- if not .Values.proxyOnly }}
 - {apiGroups: [capsule.clastix.io], resources: ["*"], verbs: [create, update, patch, delete]}

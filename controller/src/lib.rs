@@ -4,6 +4,7 @@ pub mod advice;
 pub mod discovery;
 pub mod events;
 pub mod feed;
+pub mod impact;
 pub mod impersonation;
 pub mod install;
 pub mod leader;

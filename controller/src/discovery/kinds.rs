@@ -31,6 +31,7 @@ pub struct Kind {
     pub name: String,
     pub namespaced: bool,
     pub is_listable: bool,
+    pub is_creatable: bool,
     /// With no namespace or name.
     pub resource: Resource,
 }
@@ -49,8 +50,13 @@ impl Kind {
 
 impl Kinds {
     pub fn new(client: Client) -> Self {
-        let served = Cache::builder().max_capacity(4096).time_to_live(LIFETIME).build();
-        Self { client, served, groups: Cache::builder().time_to_live(LIFETIME).build() }
+        Self::remembering(client, LIFETIME)
+    }
+
+    /// For a caller who can do with an answer that is `lifetime` old.
+    pub fn remembering(client: Client, lifetime: Duration) -> Self {
+        let served = Cache::builder().max_capacity(4096).time_to_live(lifetime).build();
+        Self { client, served, groups: Cache::builder().time_to_live(lifetime).build() }
     }
 
     /// In the most preferred version that has it, if none is given.
@@ -111,7 +117,8 @@ impl Kinds {
         Ok(kinds)
     }
 
-    async fn groups(&self) -> Result<Arc<APIGroupList>, String> {
+    /// All but the core group.
+    pub async fn groups(&self) -> Result<Arc<APIGroupList>, String> {
         let read =
             async { in_time(self.client.list_api_groups()).await.map_err(|it| describe(&it)) };
         self.groups.get_with((), async { read.await.map(Arc::new) }).await
@@ -132,6 +139,7 @@ impl Kinds {
             name: it.kind,
             namespaced: it.namespaced,
             is_listable: it.verbs.iter().any(|verb| verb == "list"),
+            is_creatable: it.verbs.iter().any(|verb| verb == "create"),
             resource: Resource { plural: it.name, ..served.clone() },
         });
         Ok(kinds.collect())

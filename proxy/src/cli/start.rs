@@ -7,7 +7,7 @@ use tenantgate_controller::{
     discovery::Discovery,
     events::Recorder,
     feed::{Feed, FeedOptions, State},
-    install,
+    impact, install,
     leader::Election,
     ledger::Ledger,
     reconcile,
@@ -145,7 +145,8 @@ fn start_reconciler(
                 feed.clone(),
                 own_user.clone(),
             );
-            async { tokio::join!(reconciling, furnishing, counting, replicating).0 }
+            let scanning = impact::keep_count(client.clone(), feed.clone());
+            async { tokio::join!(reconciling, furnishing, counting, replicating, scanning).0 }
         }
     };
     match election {

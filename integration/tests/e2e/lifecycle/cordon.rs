@@ -65,7 +65,8 @@ fn wait_series(tenant: &str, hold: impl Fn(&[String]) -> bool) {
     wait_until("the metrics say so", || {
         let text = shared::gate().metrics().unwrap();
         let own = text.lines().filter(|line| line.contains(&format!("tenant=\"{tenant}\"")));
-        let all: Vec<_> = own.map(|line| line.replacen("capsule_tenant_", "", 1)).collect();
+        let all: Vec<_> =
+            own.filter_map(|line| line.strip_prefix("capsule_tenant_")).map(String::from).collect();
         if hold(&all) { Ok(()) } else { Err(all.join("\n")) }
     });
 }

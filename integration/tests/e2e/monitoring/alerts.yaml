@@ -19,6 +19,7 @@ tests:
       - {series: 'tenantgate_certificate_expiry_timestamp_seconds{port="proxy"}', values: 2592000x32}
       - {series: tenantgate_audit_lines_lost_total, values: 7x32}
       - {series: 'capsule_tenant_condition{tenant="t",condition="Cordoned"}', values: 0x32}
+      - {series: 'tenantgate_refused_objects{tenant="t"}', values: 0x32}
       - {series: 'capsule_tenant_resource_usage{tenant="t",resource="pods"}', values: 1x32}
       - {series: 'capsule_tenant_resource_limit{tenant="t",resource="pods"}', values: 0x32}
       - {series: 'capsule_pool_usage_percentage{pool="p",resource="pods"}', values: 90x32}
@@ -72,6 +73,8 @@ tests:
       - {series: tenantgate_ready, values: 1x17}
       - {series: 'capsule_tenant_condition{instance="a",tenant="t",condition="Ready"}', values: 0x17}
       - {series: 'capsule_tenant_condition{instance="b",tenant="t",condition="Ready"}', values: 0x17}
+      - {series: 'tenantgate_refused_objects{instance="a",tenant="t"}', values: 3x17}
+      - {series: 'tenantgate_refused_objects{instance="a",tenant="clean"}', values: 0x17}
       - {series: 'capsule_tenant_resource_usage{instance="a",tenant="t",resource="pods"}', values: 19x17}
       - {series: 'capsule_tenant_resource_usage{instance="b",tenant="t",resource="pods"}', values: 19x17}
       - {series: 'capsule_tenant_resource_limit{instance="a",tenant="t",resource="pods"}', values: 20x17}
@@ -101,6 +104,7 @@ tests:
         eval_time: 65m
         exp_samples:
           - {labels: '{alertname="CapsuleTenantNotReady"}', value: 1}
+          - {labels: '{alertname="TenantgateRefusedObjects"}', value: 1}
           - {labels: '{alertname="CapsuleTenantQuotaHighUsage"}', value: 1}
           - {labels: '{alertname="CapsuleGlobalResourceQuotaHighUsage"}', value: 1}
           - {labels: '{alertname="CapsuleGlobalCustomQuotaHighUsage"}', value: 1}

@@ -1,0 +1,77 @@
+//! Fetches what the engine looks up during one scan, so that a class is fetched once for all Pods.
+
+use std::collections::BTreeMap;
+
+use kube::Client;
+use tenantgate_filters::{
+    admit::{Lookup, Lookups},
+    impact::Verdict,
+};
+
+use super::Pace;
+use crate::{describe, objects, raw};
+
+/// As at admission, which refuses an object that needs more.
+const MOST_FOR_AN_OBJECT: usize = 128;
+/// Past it they are forgotten, so that memory does not grow with the namespaces.
+const MOST_KEPT: usize = 512;
+
+pub struct Answers<'a> {
+    client: &'a Client,
+    pace: Pace,
+    lookups: Lookups,
+    /// Not tried again for each object that needs them.
+    failed: BTreeMap<Lookup, String>,
+    kept: usize,
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(client: &'a Client, pace: Pace) -> Self {
+        Self { client, pace, lookups: Lookups::default(), failed: BTreeMap::new(), kept: 0 }
+    }
+
+    /// Judges until nothing is left unanswered.
+    pub async fn settle(&mut self, judge: impl Fn(&Lookups) -> Verdict) -> Result<Verdict, String> {
+        if self.kept > MOST_KEPT {
+            *self = Self::new(self.client, self.pace);
+        }
+
+        let mut made = 0;
+        loop {
+            let verdict = judge(&self.lookups);
+            let wanted = self.lookups.take_unanswered();
+            if wanted.is_empty() {
+                return Ok(verdict);
+            }
+
+            made += wanted.len();
+            if made > MOST_FOR_AN_OBJECT {
+                return Err(format!("an object refers to more than {MOST_FOR_AN_OBJECT} others"));
+            }
+            for lookup in wanted {
+                self.fetch(lookup).await?;
+            }
+        }
+    }
+
+    async fn fetch(&mut self, lookup: Lookup) -> Result<(), String> {
+        if let Some(cause) = self.failed.get(&lookup) {
+            return Err(cause.clone());
+        }
+
+        let found = raw::within(self.pace.patience, objects::look_up(self.client, &lookup)).await;
+        self.kept += 1;
+        self.pace.rest().await;
+        match found {
+            Ok(objects) => {
+                self.lookups.answer(lookup, objects);
+                Ok(())
+            }
+            Err(error) => {
+                let cause = format!("cannot look up {}: {}", lookup.plural, describe(&error));
+                self.failed.insert(lookup, cause.clone());
+                Err(cause)
+            }
+        }
+    }
+}
