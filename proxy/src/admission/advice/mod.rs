@@ -4,6 +4,7 @@
 mod deletion;
 mod doubts;
 mod owners;
+mod impact;
 
 use std::time::Duration;
 
@@ -50,6 +51,7 @@ fn advisers<'a>(occasion: &'a Occasion<'a>) -> Vec<Adviser<'a>> {
         ("what the delete takes with it", deletion::warnings(occasion).boxed()),
         ("mistakes in the Tenant", doubts::warnings(occasion).boxed()),
         ("bindings of removed owners", owners::warnings(occasion).boxed()),
+        ("live objects that it would refuse", impact::warnings(occasion).boxed()),
     ]
 }
 
