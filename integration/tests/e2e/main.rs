@@ -20,6 +20,7 @@ mod flags;
 mod forwarding;
 mod furnishing;
 mod granted;
+mod impact;
 mod informers;
 mod inline;
 mod kubeconfig;

@@ -1,15 +1,20 @@
-//! Finds the API server, and waits for it at start-up.
+//! Finds the API server, waits for it at start-up, and reads the index for a subcommand.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
 use http::Uri;
 use hyper_util::client::proxy::matcher::Matcher;
 use kube::{
-    Config,
+    Api, Client, Config,
     config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
-use tenantgate_controller::{describe, status_code};
+use tenantgate_api::CapsuleConfiguration;
+use tenantgate_controller::{
+    describe,
+    feed::{Feed, FeedOptions, State},
+    status_code,
+};
 
 const INSTALL_RETRY: Duration = Duration::from_secs(1);
 const INSTALL_LIMIT: Duration = Duration::from_secs(30);
@@ -43,6 +48,42 @@ pub async fn load_context(path: Option<&Path>, context: Option<&str>) -> anyhow:
 
     config.proxy_url.take_if(|proxy| is_exempt(&config.cluster_url, proxy));
     Ok(config)
+}
+
+/// The index as a replica would have it now. Each of the two steps may take `limit`.
+pub async fn read_index(
+    client: &Client,
+    options: &FeedOptions,
+    limit: Duration,
+) -> anyhow::Result<Arc<State>> {
+    // The feed retries for ever, so the likely mistakes are looked for first.
+    let name = &options.configuration_name;
+    let configurations = Api::<CapsuleConfiguration>::all(client.clone());
+    let found = within(limit, configurations.get_metadata_opt(name)).await;
+    found.context("cannot read the CapsuleConfiguration")?.with_context(|| {
+        format!(
+            "this cluster has no CapsuleConfiguration {name:?}; see --capsule-configuration-name"
+        )
+    })?;
+
+    let (feed, filling) = Feed::new(client.clone(), options);
+    tokio::select! {
+        () = filling => {}
+        _ = tokio::time::timeout(limit, feed.wait_for(|state| state.in_step().is_ok())) => {}
+    }
+    let state = feed.latest();
+    state.in_step().context("--timeout has passed; the kubeconfig must be an administrator's")?;
+    Ok(state)
+}
+
+/// One request of a subcommand, whose `--timeout` is `limit`.
+pub async fn within<T>(
+    limit: Duration,
+    step: impl Future<Output = kube::Result<T>>,
+) -> anyhow::Result<T> {
+    let answer = tokio::time::timeout(limit, step).await;
+    let answer = answer.map_err(|_| anyhow!("the API server did not answer within --timeout"))?;
+    answer.map_err(|error| anyhow!(describe(&error)))
 }
 
 /// Waits out an API server that is not there yet. A refusal will not pass, and ends the start.

@@ -2,22 +2,23 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use k8s_openapi::api::authorization::v1::{
     ResourceRule, SelfSubjectRulesReview, SubjectAccessReview,
 };
 use kube::{Api, Client, api::PostParams};
 use serde_json::json;
-use tenantgate_api::CapsuleConfiguration;
-use tenantgate_controller::{
-    describe,
-    feed::{Feed, FeedOptions, State},
-};
+use tenantgate_controller::feed::{FeedOptions, State};
 use tenantgate_filters::user::User;
 
 use super::AccessFlags;
-use crate::{body, cli::cluster::load_config, upstream::Upstream, wire::impersonation};
+use crate::{
+    body,
+    cli::cluster::{load_config, read_index, within},
+    upstream::Upstream,
+    wire::impersonation,
+};
 
 pub const IN_FLIGHT: usize = 8;
 const RULES_REVIEWS: &str = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews";
@@ -33,27 +34,13 @@ impl Cluster {
         let client = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?.client();
         let (name, limit) = (&flags.capsule_configuration_name, flags.timeout);
         ensure!(!limit.is_zero(), "--timeout must be more than 0");
-        // The feed retries for ever, so the likely mistakes are looked for first.
-        let configurations = Api::<CapsuleConfiguration>::all(client.clone());
-        let found = within(limit, configurations.get_metadata_opt(name)).await;
-        found.context("cannot read the CapsuleConfiguration")?.with_context(|| {
-            format!("this cluster has no CapsuleConfiguration {name:?}; see --capsule-configuration-name")
-        })?;
 
         let options = FeedOptions {
             configuration_name: name.clone(),
             client_ca: false,
             reflector: flags.enable_reflector,
         };
-        let (feed, filling) = Feed::new(client.clone(), &options);
-        tokio::select! {
-            () = filling => {}
-            _ = tokio::time::timeout(limit, feed.wait_for(|state| state.in_step().is_ok())) => {}
-        }
-        let state = feed.latest();
-        state
-            .in_step()
-            .context("--timeout has passed; the kubeconfig must be an administrator's")?;
+        let state = read_index(&client, &options, limit).await?;
         Ok(Self { client, state, limit })
     }
 
@@ -92,13 +79,4 @@ impl Cluster {
         };
         stream::iter(namespaces).map(review).buffered(IN_FLIGHT).try_collect().await
     }
-}
-
-async fn within<T>(
-    limit: Duration,
-    step: impl Future<Output = kube::Result<T>>,
-) -> anyhow::Result<T> {
-    let answer = tokio::time::timeout(limit, step).await;
-    let answer = answer.map_err(|_| anyhow!("the API server did not answer within --timeout"))?;
-    answer.map_err(|error| anyhow!(describe(&error)))
 }

@@ -6,10 +6,9 @@ mod namespaces;
 mod objects;
 mod report;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, ensure};
-use clap::Args;
 use kube::Client;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
@@ -17,32 +16,12 @@ use tenantgate_controller::{decode, describe, objects::visit};
 use tenantgate_filters::index::Snapshot;
 
 pub use self::report::Survey;
-use super::manifest::CAPSULE;
-use crate::{
-    cli::{cluster::load_config, pflag::values},
-    upstream::Upstream,
-};
+use super::{ClusterFlags, manifest::CAPSULE};
+use crate::{cli::cluster::load_config, upstream::Upstream};
 
 const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const BINDINGS: &str = "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings";
 const WEBHOOKS: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
-
-#[derive(Args)]
-#[command(next_help_heading = "Moving from Capsule")]
-pub struct SurveyFlags {
-    /// List what the cluster stores that would not be honoured, in place of checking files
-    #[arg(long, conflicts_with_all = ["filename", "user", "namespace", "tenant"])]
-    pub cluster: bool,
-    /// An administrator's kubeconfig [default: KUBECONFIG, else in-cluster, else ~/.kube/config]
-    #[arg(long, value_name = "FILE", conflicts_with = "filename")]
-    kubeconfig: Option<PathBuf>,
-    /// The CapsuleConfiguration that the server is to follow
-    #[arg(long, value_name = "NAME", default_value = "default", conflicts_with = "filename")]
-    capsule_configuration_name: String,
-    /// How long each page of a list may take
-    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = values::duration, conflicts_with = "filename")]
-    timeout: Duration,
-}
 
 /// An object as it is stored.
 struct Stored {
@@ -65,13 +44,9 @@ struct Reader {
     limit: Duration,
 }
 
-pub fn run(flags: &SurveyFlags) -> anyhow::Result<Survey> {
-    ensure!(!flags.timeout.is_zero(), "--timeout must be more than 0");
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        let client = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?.client();
-        survey(&Reader { client, limit: flags.timeout }, &flags.capsule_configuration_name).await
-    })
+pub async fn run(flags: &ClusterFlags) -> anyhow::Result<Survey> {
+    let client = Upstream::new(&load_config(flags.kubeconfig.as_deref()).await?)?.client();
+    survey(&Reader { client, limit: flags.timeout }, &flags.capsule_configuration_name).await
 }
 
 async fn survey(reader: &Reader, configuration: &str) -> anyhow::Result<Survey> {

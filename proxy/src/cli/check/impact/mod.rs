@@ -1,0 +1,81 @@
+//! `tenantgate check --cluster -f`: the live objects that the Tenants in some files would refuse.
+//! It only reads.
+
+mod progress;
+mod proposals;
+mod report;
+mod text;
+
+use std::time::Duration;
+
+use anyhow::Context;
+use tenantgate_api::Tenant;
+use tenantgate_controller::{
+    feed::FeedOptions,
+    impact::{Pace, Scanner},
+};
+use tenantgate_filters::{
+    admit::validation,
+    impact::{Study, Tally},
+    index::Snapshot,
+};
+
+use self::{progress::Milestones, report::OfTenant};
+pub use self::{proposals::Proposals, report::Impact};
+use super::{CheckFlags, cluster::user};
+use crate::{
+    cli::cluster::{load_config, read_index},
+    upstream::Upstream,
+};
+
+const LISTS_IN_FLIGHT: usize = 4;
+
+/// Each Tenant is held against the cluster as it is, without the others of the input.
+pub async fn run(proposals: Proposals, flags: &CheckFlags) -> anyhow::Result<Impact> {
+    let client = Upstream::new(&load_config(flags.live.kubeconfig.as_deref()).await?)?.client();
+    let configuration_name = flags.live.capsule_configuration_name.clone();
+    let options = FeedOptions { configuration_name, client_ca: false, reflector: false };
+    let state = read_index(&client, &options, flags.live.timeout).await?;
+
+    let patience = flags.live.timeout;
+    let pace = Pace { in_flight: LISTS_IN_FLIGHT, pause: Duration::ZERO, patience };
+    let scanner = Scanner::new(client.clone(), pace);
+    let mut tenants = Vec::new();
+    for tenant in proposals.tenants {
+        tenants.push(examine(tenant, &state.snapshot, &scanner, flags).await?);
+    }
+    Ok(Impact { tenants, ignored_objects: proposals.others })
+}
+
+async fn examine(
+    mut tenant: Tenant,
+    snapshot: &Snapshot,
+    scanner: &Scanner,
+    flags: &CheckFlags,
+) -> anyhow::Result<OfTenant> {
+    let name = tenant.metadata.name.clone().unwrap_or_default();
+    let stored = snapshot.tenant(&name);
+    // As an apply would, it leaves the labels that others have set. Templates may read them.
+    for (key, value) in stored.iter().flat_map(|it| it.object.metadata.labels.iter().flatten()) {
+        tenant.metadata.labels.get_or_insert_default().entry(key.clone()).or_insert(value.clone());
+    }
+
+    let mut study = Study::of_proposed(snapshot, &tenant).context("a Tenant has no name")?;
+    if let Some(name) = &flags.user {
+        study = study.written_by(&user(name, &flags.groups));
+    }
+
+    // One that cannot be stored would seem to refuse all that its broken rules cover.
+    let faults = Vec::from_iter(validation::tenant(&tenant).iter().map(ToString::to_string));
+    let mut tally = Tally::keeping(usize::MAX);
+    if faults.is_empty() {
+        let mut milestones = Milestones::default();
+        let report = |progress| {
+            if let Some(line) = milestones.reach(progress) {
+                eprintln!("Tenant {name:?}: {line}");
+            }
+        };
+        scanner.scan(&study, &mut tally, report).await;
+    }
+    Ok(OfTenant::new(&study, stored.is_some(), faults, tally))
+}
