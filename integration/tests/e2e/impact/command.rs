@@ -40,6 +40,12 @@ Tenant "{name}" would refuse 2 of 4 live objects, 1 of them refused already.
     let passed = check(shop.admin, &lax, &[]);
     assert!(passed.status == 0 && passed.stdout.contains("refuse 0 of 4"), "{}", passed.stdout);
 
+    let mut misspelt = lax.clone();
+    misspelt["spec"]["owners"] = json!([{"kind": "User", "name": "ann", "clusterRoles": ["admn"]}]);
+    let warned = check(shop.admin, &misspelt, &[]);
+    let is_warned = warned.stdout.starts_with("Warnings for") && warned.stdout.contains("\"admn\"");
+    assert!(warned.status == 0 && is_warned, "{}", warned.stdout);
+
     // More than a page of one kind, and enough lists for progress.
     for suffix in ["a", "b", "c"] {
         shop.tenant.namespace(suffix);

@@ -3,8 +3,8 @@
 
 mod deletion;
 mod doubts;
-mod owners;
 mod impact;
+mod owners;
 
 use std::time::Duration;
 

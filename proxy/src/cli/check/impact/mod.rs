@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::Context;
 use tenantgate_api::Tenant;
 use tenantgate_controller::{
+    advice::{doubts, indexed_facts},
     feed::FeedOptions,
     impact::{Pace, Scanner},
 };
@@ -19,6 +20,7 @@ use tenantgate_filters::{
     impact::{Study, Tally},
     index::Snapshot,
 };
+use tokio::time::Instant;
 
 use self::{progress::Milestones, report::OfTenant};
 pub use self::{proposals::Proposals, report::Impact};
@@ -29,6 +31,8 @@ use crate::{
 };
 
 const LISTS_IN_FLIGHT: usize = 4;
+/// Keeps a deadline within what a clock can hold, whatever `--timeout` says.
+const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 
 /// Each Tenant is held against the cluster as it is, without the others of the input.
 pub async fn run(proposals: Proposals, flags: &CheckFlags) -> anyhow::Result<Impact> {
@@ -42,7 +46,13 @@ pub async fn run(proposals: Proposals, flags: &CheckFlags) -> anyhow::Result<Imp
     let scanner = Scanner::new(client.clone(), pace);
     let mut tenants = Vec::new();
     for tenant in proposals.tenants {
-        tenants.push(examine(tenant, &state.snapshot, &scanner, flags).await?);
+        let mut report = examine(tenant.clone(), &state.snapshot, &scanner, flags).await?;
+
+        let (facts, deadline) =
+            (indexed_facts(&state), Instant::now() + patience.min(LONGEST_WAIT));
+        let doubts = doubts(&client, facts, &tenant, !report.stored, deadline).await;
+        report.warnings = doubts.iter().map(ToString::to_string).collect();
+        tenants.push(report);
     }
     Ok(Impact { tenants, ignored_objects: proposals.others })
 }

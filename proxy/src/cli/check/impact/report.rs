@@ -21,6 +21,8 @@ pub(super) struct OfTenant {
     pub stored: bool,
     /// Why it could not be written. With any, nothing is scanned.
     pub faults: Vec<String>,
+    /// What is valid in it, but probably not meant.
+    pub warnings: Vec<String>,
     /// Who was taken to write, if a rule's audience makes that matter.
     pub user: Option<String>,
     pub judged: usize,
@@ -79,6 +81,7 @@ impl OfTenant {
             newly_refused: tally.newly_refused,
             complete: tally.is_complete() && faults.is_empty(),
             faults,
+            warnings: Vec::new(),
             gaps: tally.gaps.into_iter().map(gap).collect(),
             namespaces: group(tally.kept),
         }

@@ -22,6 +22,12 @@ impl Display for Impact {
 impl Display for OfTenant {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { name, faults, judged, refused, newly_refused, .. } = self;
+        if !self.warnings.is_empty() {
+            line(f, 0, &format!("Warnings for Tenant {name:?}"))?;
+            self.warnings.iter().try_for_each(|warning| line(f, 2, &format!("- {warning}")))?;
+            writeln!(f)?;
+        }
+
         if !faults.is_empty() {
             line(f, 0, &format!("Tenant {name:?} is not valid, so nothing was scanned:"))?;
             return faults.iter().try_for_each(|fault| line(f, 2, &format!("- {fault}")));
