@@ -23,7 +23,7 @@ pub enum Address {
 pub struct Route<'a> {
     pub phase: Phase,
     pub digest: &'a str,
-    /// A position in the registration, or the probe's token.
+    /// A position in the registration, the probe's token, or the adviser's pass.
     pub webhook: &'a str,
 }
 
@@ -118,6 +118,7 @@ impl Address {
 
 impl<'a> Route<'a> {
     pub(super) const PROBE: &'static str = "probe-";
+    pub(super) const PASS: &'static str = "pass-";
 
     /// What precedes the route, and the route.
     pub fn split(path: &'a str) -> Option<(&'a str, Self)> {
@@ -129,6 +130,10 @@ impl<'a> Route<'a> {
 
     pub fn is_probe(&self) -> bool {
         self.webhook.starts_with(Self::PROBE)
+    }
+
+    pub fn is_for_advice(&self) -> bool {
+        self.webhook.starts_with(Self::PASS)
     }
 }
 

@@ -16,7 +16,7 @@ use tenantgate_filters::{
 };
 
 use super::{
-    Address, Reached, Route, conditions,
+    Address, Reached, Route, adviser, conditions,
     plan::{Group, Plan},
     registration::{Registration, configured_metadata},
 };
@@ -122,6 +122,12 @@ impl Webhooks {
             }
         };
         groups.iter().take(position).map(turn).max().unwrap_or(Turn::First)
+    }
+
+    /// Whether the caller knows the path that is registered for advice, as only the API server does.
+    pub fn accepts_pass(&self, route: Route<'_>) -> bool {
+        let mut passes = self.stored.values().filter_map(|it| it.intact.as_ref()?.pass.as_deref());
+        passes.any(|pass| adviser::is_same_pass(pass, route.webhook))
     }
 
     /// The names of the configurations that some replica of ours has registered.

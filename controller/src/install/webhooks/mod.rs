@@ -5,6 +5,7 @@
 //! ```
 
 mod address;
+mod adviser;
 mod areas;
 mod conditions;
 mod in_force;

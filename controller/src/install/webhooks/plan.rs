@@ -22,7 +22,7 @@ use tenantgate_filters::{
 };
 
 use super::{
-    DOMAIN,
+    DOMAIN, adviser,
     areas::{Anchor, Areas},
     conditions, digest,
     plurals::Plurals,
@@ -65,7 +65,7 @@ pub struct Plan {
 
 pub struct Webhooks {
     pub groups: Vec<Group>,
-    /// One for each group, and then the probe. They have no `clientConfig` yet.
+    /// One for each group, the adviser, and the probe. They have no `clientConfig` yet.
     pub rendered: Vec<MutatingWebhook>,
     pub digest: String,
 }
@@ -152,6 +152,7 @@ impl Plan {
                 }
                 rendered.push(webhook);
             }
+            rendered.extend(adviser::webhook(phase, &groups));
             rendered.push(probe::webhook(phase, own));
             Webhooks { groups, digest: digest(&rendered), rendered }
         });

@@ -13,7 +13,7 @@ use tenantgate_filters::{
 use tokio::sync::watch;
 
 use super::{
-    Address, Installation,
+    Address, Installation, adviser,
     areas::Areas,
     in_force::Confirmed,
     pace::{Dispute, Pace},
@@ -155,12 +155,16 @@ impl Registrar {
         }
         let own_ca = self.ca.borrow_and_update().clone().filter(|_| theirs.is_none());
         let address = theirs.map_or(&self.address, |(it, _)| &it.address).clone();
+        // Kept, since the API server goes on calling the former registration for a moment.
+        let pass = intact.iter().flatten().find_map(|it| it.pass.clone());
+        let pass = pass.map_or_else(adviser::new_pass, Ok)?;
         let drafts = Phase::BOTH.map(|phase| Draft {
             phase,
             metadata: metadata[phase as usize].clone(),
             webhooks: plan.webhooks(phase),
             address: &address,
             ca: own_ca.clone().or_else(|| intact[phase as usize]?.ca.clone()),
+            pass: pass.clone(),
         });
         if let Some(pause) = self.register(&drafts, &stored, &plan).await? {
             return Ok(pause);

@@ -16,7 +16,7 @@ use serde_json::json;
 use tenantgate_api::CapsuleConfigurationSpec;
 use tenantgate_filters::admit::Phase;
 
-use super::{Address, DOMAIN, MANAGED_BY, Route, digest, plan::Webhooks};
+use super::{Address, DOMAIN, MANAGED_BY, Route, adviser, digest, plan::Webhooks};
 use crate::{FIELD_MANAGER, status_code};
 
 /// Without it, a label that left the configuration would look like one that somebody else added.
@@ -43,6 +43,8 @@ pub struct Intact {
     pub address: Address,
     pub digest: String,
     pub token: String,
+    /// In the path of the adviser, if there is one.
+    pub pass: Option<String>,
     /// Not part of the digest, since cert-manager may inject it. The probe shows whether it works.
     pub ca: Option<Vec<u8>>,
 }
@@ -54,6 +56,7 @@ pub struct Draft<'a> {
     pub webhooks: &'a Webhooks,
     pub address: &'a Address,
     pub ca: Option<Vec<u8>>,
+    pub pass: String,
 }
 
 impl Registration {
@@ -88,15 +91,21 @@ impl Intact {
             .map(|it| MutatingWebhook { client_config: WebhookClientConfig::default(), ..it })
             .collect();
         let ca = probe.ca_bundle.clone().map(|bundle| bundle.0);
-        let intact = Self { address, digest: digest(&bare), token: route.webhook.into(), ca };
+        let adviser = webhooks.iter().find(|it| it.name == adviser::name());
+        let pass = adviser.and_then(|it| Address::of_client(&it.client_config)).map(|it| it.1);
+        let pass = pass.filter(Route::is_for_advice).map(|it| it.webhook.into());
+        let intact = Self { address, digest: digest(&bare), token: route.webhook.into(), pass, ca };
         (route.is_probe() && intact.addressed(phase, bare) == webhooks).then_some(intact)
     }
 
     fn addressed(&self, phase: Phase, mut webhooks: Vec<MutatingWebhook>) -> Vec<MutatingWebhook> {
         let count = webhooks.len();
         for (position, webhook) in webhooks.iter_mut().enumerate() {
-            let last =
-                if position + 1 == count { self.token.clone() } else { position.to_string() };
+            let last = match webhook.name == adviser::name() {
+                true => self.pass.clone().unwrap_or_default(),
+                false if position + 1 == count => self.token.clone(),
+                false => position.to_string(),
+            };
             let route = Route { phase, digest: &self.digest, webhook: &last };
             webhook.client_config = self.address.client(route, self.ca.as_deref());
         }
@@ -143,6 +152,7 @@ impl Draft<'_> {
             address: self.address.clone(),
             digest: self.webhooks.digest.clone(),
             token: format!("{}{:016x}", Route::PROBE, fastrand::u64(..)),
+            pass: Some(self.pass.clone()),
             ca: self.ca.clone(),
         };
         intact.addressed(self.phase, self.webhooks.rendered.clone())

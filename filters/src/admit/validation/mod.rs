@@ -173,14 +173,18 @@ impl Family for Validation {
     }
 }
 
-fn read<T: DeserializeOwned>(object: &Value, faults: fn(&T) -> Vec<Fault>) -> Vec<Fault> {
+/// Without the status, which is ours. The schema fills in a missing spec.
+pub fn as_written<T: DeserializeOwned>(object: &Value) -> serde_json::Result<T> {
     let mut object = object.clone();
-    // The status is ours, and the schema fills in a missing spec.
     if let Some(fields) = object.as_object_mut() {
         fields.remove("status");
         fields.entry("spec").or_insert(serde_json::json!({}));
     }
-    match serde_json::from_value(object) {
+    serde_json::from_value(object)
+}
+
+fn read<T: DeserializeOwned>(object: &Value, faults: fn(&T) -> Vec<Fault>) -> Vec<Fault> {
+    match as_written(object) {
         Ok(typed) => faults(&typed),
         Err(error) => {
             At::collect(|root| root.field("spec").fault(format!("cannot be read: {error}"))).1

@@ -4,7 +4,7 @@ use std::fs;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use tenantgate_integration::{Authority, ControlPlane, Credential, wait_until};
+use tenantgate_integration::{Actor, Authority, ControlPlane, Credential, wait_until};
 
 use super::{MUTATING, REGISTERED, VALIDATING, message};
 use crate::{shared, tenancy::NAMESPACES};
@@ -13,12 +13,7 @@ const ROUTE: &str = "/validating/0/0";
 
 #[test]
 fn a_bad_review_gets_an_error_and_deep_managed_fields_hide_nothing() {
-    let (control_plane, gate) = shared::with_webhook();
-    let secret =
-        control_plane.admin().get(&format!("{NAMESPACES}/capsule-system/secrets/capsule-tls"));
-    let ca = BASE64_STANDARD.decode(secret.json()["data"]["ca.crt"].as_str().unwrap()).unwrap();
-    let port =
-        gate.webhook_endpoint(str::from_utf8(&ca).unwrap()).unwrap().actor(&Credential::default());
+    let port = shared_port();
     let send = |text: String| port.request("POST", ROUTE).body("application/json", text).send();
 
     port.get(ROUTE).expect_status(404);
@@ -37,6 +32,31 @@ fn a_bad_review_gets_an_error_and_deep_managed_fields_hide_nothing() {
         assert_eq!((&response["uid"], &response["allowed"]), (&json!("one"), &json!(false)));
         assert!(response["status"]["message"].as_str().unwrap().contains(cause), "{response}");
     }
+}
+
+#[test]
+fn only_a_caller_with_the_registered_pass_gets_the_warnings_about_a_tenant() {
+    let port = shared_port();
+    let stored = shared::with_webhook().0.admin().get(&format!("{VALIDATING}/{REGISTERED}")).json();
+    let mut webhooks = stored["webhooks"].as_array().unwrap().iter();
+    let adviser = webhooks.find(|it| it["name"].as_str().unwrap().starts_with("tenant-warnings."));
+    let client = adviser.unwrap()["clientConfig"].to_string();
+    let pass = client.split(['/', '"']).find(|it| it.starts_with("pass-")).unwrap();
+
+    let mut review = review();
+    let owners = json!([{"kind": "User", "name": "ada", "clusterRoles": ["veiw"]}]);
+    review["request"]["object"] =
+        json!({"metadata": {"name": "forged"}, "spec": {"owners": owners}});
+    let [group, version] = ["capsule.clastix.io", "v1beta2"];
+    review["request"]["kind"] = json!({"group": group, "version": version, "kind": "Tenant"});
+    review["request"]["resource"] =
+        json!({"group": group, "version": version, "resource": "tenants"});
+    let send = |last| port.request("POST", &format!("/validating/0/{last}")).json(&review).send();
+
+    wait_until("the pass is answered", || send(pass).text().contains("did you mean"));
+    send("pass-0").expect_status(404);
+    let verdict = send("0").ok().json()["response"].clone();
+    assert!(verdict["allowed"] == true && !verdict.to_string().contains("veiw"), "{verdict}");
 }
 
 #[test]
@@ -108,6 +128,14 @@ fn a_capsules_objects_are_left_alone_and_a_certificate_from_files_is_followed() 
         |credential| port.actor(&credential).request("POST", ROUTE).json(&review()).send().status;
     let [known, unknown] = [&clients, &first].map(|it| it.client("api-server", &[]).unwrap());
     assert_eq!([known, unknown, Credential::default()].map(send), [200, 401, 401]);
+}
+
+fn shared_port() -> Actor {
+    let (control_plane, gate) = shared::with_webhook();
+    let secret =
+        control_plane.admin().get(&format!("{NAMESPACES}/capsule-system/secrets/capsule-tls"));
+    let ca = BASE64_STANDARD.decode(secret.json()["data"]["ca.crt"].as_str().unwrap()).unwrap();
+    gate.webhook_endpoint(str::from_utf8(&ca).unwrap()).unwrap().actor(&Credential::default())
 }
 
 /// Of a namespace, by a tenant user who owns no Tenant.

@@ -16,10 +16,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use tenantgate_api::Tenant;
 use tenantgate_controller::feed::State;
-use tenantgate_filters::{advice::deletion::Propagation, versions};
+use tenantgate_filters::{admit::validation, advice::deletion::Propagation, versions};
 use tokio::time::{Instant, timeout_at};
 
-use super::judge::{Case, Door, Judge};
+use super::judge::{Case, Judge};
 
 /// How long advice may hold up a request.
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -63,9 +63,7 @@ impl Judge {
         object: Option<&Value>,
         deadline: Instant,
     ) -> Vec<String> {
-        let is_owed = case.resource.is_tenants()
-            && case.resource.subresource.is_none()
-            && case.door != Door::WebhookAgain;
+        let is_owed = case.resource.is_tenants() && case.resource.subresource.is_none();
         let Some([old, new]) = is_owed.then(|| changed(case.old.as_ref(), object)).flatten() else {
             return Vec::new();
         };
@@ -109,12 +107,9 @@ fn changed(old: Option<&Value>, new: Option<&Value>) -> Option<[Option<Tenant>; 
 
 /// As v1beta2, and without its status.
 fn read(tenant: &Value) -> Option<Tenant> {
-    let mut tenant = match tenant["apiVersion"] == versions::OLD_API_VERSION {
-        true => versions::to_new(tenant.clone()).ok()?.tenant,
-        false => tenant.clone(),
+    let converted = match tenant["apiVersion"] == versions::OLD_API_VERSION {
+        true => Some(versions::to_new(tenant.clone()).ok()?.tenant),
+        false => None,
     };
-    let fields = tenant.as_object_mut()?;
-    fields.remove("status");
-    fields.entry("spec").or_insert(serde_json::json!({}));
-    serde_json::from_value(tenant).ok()
+    validation::as_written(converted.as_ref().unwrap_or(tenant)).ok()
 }

@@ -93,7 +93,10 @@ impl Middleware for Inline {
         });
         let (call, warnings) = judging.await.map_err(Refusal::internal)??;
         let mut response = next.run(call).await?;
-        add_warnings(&mut response, &warnings);
+        // They say what the delete does, and may name what only its maker should learn.
+        if response.status().is_success() {
+            add_warnings(&mut response, &warnings);
+        }
         Ok(response)
     }
 }

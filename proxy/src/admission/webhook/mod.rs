@@ -6,7 +6,7 @@ mod review;
 
 use std::{sync::Arc, time::Duration};
 
-use http::{Method, StatusCode, Uri};
+use http::{Method, StatusCode};
 use serde_json::Value;
 use tenantgate_controller::{
     feed::Feed,
@@ -15,7 +15,7 @@ use tenantgate_controller::{
 };
 use tenantgate_filters::{
     admit::{Effort, Findings, Lookups, Phase, Target, quotas::scaled_kind},
-    request::{Query, Resource},
+    request::Resource,
 };
 use tokio::time::Instant;
 
@@ -70,7 +70,6 @@ impl Webhook {
             clients.admits(connection.certificates.as_ref().ok_or_else(missing)?)?;
         }
         let (head, content) = request.into_parts();
-        let advise_by = Instant::now() + time_for_advice(&head.uri);
         let route = Route::split(head.uri.path()).filter(|_| head.method == Method::POST);
         let (_, route) = route.ok_or_else(|| Refusal::not_found(&Resource::default()))?;
         let content = body::read_within(content, REVIEW_LIMIT).await?;
@@ -78,8 +77,12 @@ impl Webhook {
         if route.is_probe() {
             return Ok(review.answer(Err(Refusal::new(StatusCode::FORBIDDEN, "Forbidden", route))));
         }
+        if route.is_for_advice() {
+            let warnings = self.advise(route, &review).await?;
+            return Ok(review.answer(Ok(Allowed { patch: Vec::new(), warnings })));
+        }
         let hearing = Hearing::at_webhook(&head.headers, &review.resource());
-        let verdict = self.review(route, &review, advise_by).await;
+        let verdict = self.review(route, &review).await;
         hearing.end(&verdict);
         match verdict {
             // Trouble of ours is no verdict: the webhook's failure policy decides.
@@ -88,12 +91,20 @@ impl Webhook {
         }
     }
 
-    async fn review(
-        &self,
-        route: Route<'_>,
-        review: &Review<'_>,
-        advise_by: Instant,
-    ) -> Result<Allowed, Refusal> {
+    /// The API server asks for this beside the verdict, and would show it with a refusal too.
+    async fn advise(&self, route: Route<'_>, review: &Review<'_>) -> Result<Vec<String>, Refusal> {
+        let deadline = Instant::now() + advice::TIME_LIMIT;
+        if !self.feed.current().await?.webhooks.accepts_pass(route) {
+            return Err(Refusal::not_found(&Resource::default()));
+        }
+        let Some((mut case, object)) = self.case(review).await? else { return Ok(Vec::new()) };
+        if self.judge.validate(&mut case, object.as_ref()).await?.is_refused() {
+            return Ok(Vec::new());
+        }
+        Ok(self.judge.advise(&case, object.as_ref(), deadline).await)
+    }
+
+    async fn review(&self, route: Route<'_>, review: &Review<'_>) -> Result<Allowed, Refusal> {
         let Some((mut case, object)) = self.case(review).await? else {
             return Ok(Allowed::default());
         };
@@ -118,10 +129,8 @@ impl Webhook {
                         .ledger
                         .settle(held, object.and_then(|it| it["metadata"]["uid"].as_str()));
                 }
-                let mut warnings = admitted.warnings;
-                warnings.extend(self.judge.advise(&case, object, advise_by).await);
                 // The API server passes on each text once, however many webhooks give it.
-                Ok(Allowed { patch: Vec::new(), warnings })
+                Ok(Allowed { patch: Vec::new(), warnings: admitted.warnings })
             }
         }
     }
@@ -203,29 +212,5 @@ impl Webhook {
             lookups: Lookups::default(),
         };
         Ok(Some((case, object)))
-    }
-}
-
-/// The API server says how long it waits, which a configuration can bring down to a second.
-fn time_for_advice(uri: &Uri) -> Duration {
-    let query = Query::parse(uri.query().unwrap_or_default()).unwrap_or_default();
-    let patience = query.get("timeout").and_then(|it| tenantgate_api::duration::parse(it).ok());
-    advice::TIME_LIMIT.min(patience.unwrap_or(TIME_LIMIT) / 3)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn advice_takes_a_third_of_a_short_timeout() {
-        let table = [("/?timeout=3s", 1), ("/?timeout=20s", 2), ("/?timeout=soon", 2), ("/", 2)];
-        for (uri, seconds) in table {
-            assert_eq!(
-                time_for_advice(&Uri::from_static(uri)),
-                Duration::from_secs(seconds),
-                "{uri}"
-            );
-        }
     }
 }

@@ -276,7 +276,14 @@ fn store(webhooks: &mut Webhooks, plan: &Plan, damage: fn(&mut Value)) {
     for phase in Phase::BOTH {
         let metadata = configured_metadata(&CapsuleConfigurationSpec::default(), phase);
         let address = &Address::url("https://gate.example").unwrap();
-        let draft = Draft { phase, metadata, webhooks: plan.webhooks(phase), address, ca: None };
+        let draft = Draft {
+            phase,
+            metadata,
+            webhooks: plan.webhooks(phase),
+            address,
+            ca: None,
+            pass: "pass-1".into(),
+        };
         let mut object = json!({"metadata": draft.metadata, "webhooks": draft.addressed()});
         if phase == Phase::Validating {
             damage(&mut object["webhooks"]);
