@@ -19,6 +19,8 @@ use crate::{
 
 /// Each costs a search for the near name, and a Tenant can name many thousands of things.
 const MOST_DOUBTS: usize = 100;
+/// Each is compiled several times over.
+const MOST_PATTERNS: usize = 32;
 /// Leaves room for the other warnings of a write.
 const MOST_WARNINGS: usize = 10;
 
@@ -71,6 +73,7 @@ impl Advice {
             advice.add("metadata.name".into(), problem);
         }
 
+        let mut patterns = 0;
         for (field, mention) in mentions::of(&tenant.spec, facts.snapshot.settings()) {
             if advice.doubts.len() >= MOST_DOUBTS {
                 let problem =
@@ -85,10 +88,15 @@ impl Advice {
                 Mention::Account { namespace, name } => advice.account(namespace, name, facts),
                 Mention::OwningAccount(user) => advice.outsider(user, facts),
                 Mention::Nodes(selector) => advice.nodes(selector, facts),
-                Mention::AllowedRegistries(subject, pattern) => patterns::doubt(subject, pattern),
+                Mention::AllowedRegistries(subject, pattern) => {
+                    patterns += 1;
+                    (patterns <= MOST_PATTERNS).then(|| patterns::doubt(subject, pattern)).flatten()
+                }
             };
             advice.add(field, problem);
         }
+        let remark = || format!("only the first {MOST_PATTERNS} registry patterns were looked at");
+        advice.add(String::new(), (patterns > MOST_PATTERNS).then(remark));
         advice
     }
 
@@ -191,7 +199,7 @@ impl Advice {
 
         let command = format!("kubectl get pv -l {}", question.selector());
         Some(format!(
-            "{tenant:?} is still the tenant label of {}{}, whose data would be this Tenant's: {}",
+            "{tenant:?} is still the tenant label of {}{}, which its owners would see: {}",
             if answer.is_whole { "" } else { "at least " },
             counted(names.len(), "PersistentVolume"),
             listed(&names, Some(&command)),

@@ -86,8 +86,8 @@ fn a_role_of_ours_keeps_its_default_name_in_an_owners_entry() {
 #[test]
 fn only_a_new_tenant_is_told_of_the_volumes_with_its_name() {
     let (cluster, elm) = (Cluster::default(), tenant("elm", "{}"));
-    let expected = "metadata.name: \"elm\" is still the tenant label of 1 PersistentVolume, whose \
-                    data would be this Tenant's: old-disk";
+    let expected = "metadata.name: \"elm\" is still the tenant label of 1 PersistentVolume, which \
+                    its owners would see: old-disk";
     assert_eq!(warnings(&advice(&cluster, &elm, Origin::Cluster).doubts), [expected]);
     assert!(Advice::on(&elm, false, &Facts::new(&cluster.0, Origin::Cluster)).questions.is_empty());
 }

@@ -94,9 +94,8 @@ impl Trial {
         }
 
         let mut images = vec![format!("{STRANGER}/{}", image.trim_start_matches('/'))];
-        if !image.contains('/') {
-            images.push(format!("{}.{STRANGER}/x", image.trim_end_matches('.')));
-        }
+        let (host, path) = image.split_once('/').unwrap_or((image, "x"));
+        images.push(format!("{}.{STRANGER}/{path}", host.trim_end_matches('.')));
         images.retain(|image| image::host(image).is_some());
         images
     }

@@ -43,7 +43,8 @@ fn joined(parts: &[Vec<String>]) -> Vec<String> {
     let count = parts.iter().map(Vec::len).max().unwrap_or(0);
     let sample = |index| {
         let pieces = parts.iter().map(|part| part.get(index).or(part.first()).map(String::as_str));
-        pieces.collect::<Option<String>>()
+        let pieces: Vec<_> = pieces.collect::<Option<_>>()?;
+        (pieces.iter().map(|it| it.len()).sum::<usize>() <= LONGEST).then(|| pieces.concat())
     };
     (0..count).filter_map(sample).collect()
 }

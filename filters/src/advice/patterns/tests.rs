@@ -13,6 +13,9 @@ fn an_unanchored_pattern_is_shown_a_stranger_that_it_admits_and_a_fix() {
         (Image, r"a\.io:5000/", "other.example/a.io:5000/x", r"'^a\.io:5000/'"),
         (Image, r"^harbor\.corp", "harbor.corp.other.example/x", r"'^harbor\.corp/'"),
         (Image, r"harbor\.corp", "other.example/harbor.corp", r"'^harbor\.corp/'"),
+        (Image, r"^harbor\.corp.*", "harbor.corpx.other.example/x", "between ^ and /"),
+        (Image, r"^a\.io.*/team/", "a.iox.other.example/team/x", "between ^ and /"),
+        (Image, r"^a\.io[^/]*/", "a.iox.other.example/x", "between ^ and /"),
         (Image, r"^nginx", "nginx.other.example/x", "between ^ and /"),
         (Image, r"^.*\.corp/", "other.example/x.corp/x", "between ^ and /"),
         (Image, r"/team/", "other.example/team/x", "between ^ and /"),
@@ -27,6 +30,9 @@ fn an_unanchored_pattern_is_shown_a_stranger_that_it_admits_and_a_fix() {
         let doubt = doubt(subject, pattern).unwrap_or_else(|| panic!("{pattern} passes"));
         let start = format!("'{pattern}' is not anchored, so it also admits {stranger}; ");
         assert!(doubt.starts_with(&start) && doubt.ends_with(remedy), "{doubt}");
+        if let Some(fix) = remedy.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')) {
+            assert!(!Pattern::compile(fix, &At::default()).unwrap().matches(stranger), "{fix}");
+        }
     }
 }
 
@@ -60,10 +66,8 @@ fn a_pattern_that_is_anchored_or_open_on_purpose_passes() {
 #[test]
 fn a_huge_or_odd_pattern_gives_one_short_line() {
     let many: Vec<_> = (0..300).map(|it| format!(r"^h{it}\.io/")).collect();
-    for pattern in
-        [many.join("|") + r"|last\.io/", "a\n\u{1b}é/".into(), "((a{9}){9}){999}|b/".into()]
-    {
-        let doubt = doubt(Image, &pattern).unwrap_or_default();
+    for pattern in [many.join("|") + r"|last\.io/", "a\n\u{1b}é/".into(), "(a{9}){99}|b/".into()] {
+        let doubt = doubt(Image, &pattern).unwrap_or_else(|| panic!("{pattern} passes"));
         assert!(doubt.len() <= 256 && !doubt.contains(char::is_control), "{doubt}");
     }
     assert!(doubt(Image, &(many.join("|") + r"|last\.io/")).unwrap().contains("/last.io/x"));

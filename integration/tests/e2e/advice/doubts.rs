@@ -56,8 +56,8 @@ fn both_doors_warn_of_what_a_tenant_names_in_vain_and_store_it_all_the_same() {
         let near = format!("{slip:?} does not exist; did you mean {real:?}?");
         let expected = [
             format!(
-                "metadata.name: {name:?} is still the tenant label of 1 PersistentVolume, whose data \
-                 would be this Tenant's: {real}"
+                "metadata.name: {name:?} is still the tenant label of 1 PersistentVolume, which its \
+                 owners would see: {real}"
             ),
             format!(
                 "spec.owners[0].name: {owner:?} is not a tenant user, so it cannot create namespaces \
