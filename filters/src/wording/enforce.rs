@@ -10,6 +10,7 @@ use super::{
     phrases::{Sentences, listed, matcher, selected, spelled, verb},
     workloads,
 };
+use crate::admit::metadata::{Section, is_reserved};
 
 pub(super) fn clause(enforce: &Enforcement) -> Clause {
     let Enforcement {
@@ -82,14 +83,15 @@ fn describe_metadata(action: Action, rule: &MetadataRule, said: &mut Sentences) 
     let MetadataRule { api_groups, kinds, labels, annotations } = rule;
 
     let mut objects = listed(kinds.iter().map(|it| if it == "*" { "every kind" } else { it }));
-    if api_groups.iter().any(|group| !matches!(group.as_str(), "" | "v1")) {
-        let groups = api_groups.iter().map(|it| if it.is_empty() { "v1" } else { it });
-        objects += &format!(" (API {})", listed(groups));
-    }
+    let groups = api_groups.iter().map(|it| if it.is_empty() { "v1" } else { it });
+    objects += &format!(" (API {})", listed(groups.chain(api_groups.is_empty().then_some("v1"))));
 
-    for (section, policies) in [("label", labels), ("annotation", annotations)] {
-        for (key, KeyPolicy { required, values, default, managed }) in policies {
-            let key = format!("the {section} {key} on {objects}");
+    let sections =
+        [(Section::Labels, "label", labels), (Section::Annotations, "annotation", annotations)];
+    for (section, noun, policies) in sections {
+        let in_force = policies.iter().filter(|(key, _)| !is_reserved(&section.key(key)));
+        for (key, KeyPolicy { required, values, default, managed }) in in_force {
+            let key = format!("the {noun} {key} on {objects}");
             if *required && action == Action::Allow {
                 said.say(format!("Requires {key}"));
             }

@@ -74,7 +74,11 @@ impl Changes {
             unknown: _,
         } = mutation;
 
-        self.fill("scheduler", scheduler.clone());
+        // Kubernetes names a scheduler first, so `merge` never finds it empty.
+        self.fill(
+            "scheduler",
+            scheduler.clone().filter(|_| self.action == MutationAction::Replace),
+        );
         self.add("node selector", node_selector.as_ref().map(assignments));
         self.add("tolerations", tolerations.as_deref().map(fragments));
         self.add("spread constraints", spread.as_deref().map(fragments));

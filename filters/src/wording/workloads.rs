@@ -51,7 +51,8 @@ pub(super) fn describe(action: Action, rule: &WorkloadRule, said: &mut Sentences
             said.list(format!("{} {what} in {}", verb(action), listed(places)), values);
         }
     };
-    say("images", &parts(&targets, &PodPart::ALL), registries.iter().map(images).collect());
+    let images = registries.iter().map(|it| images(action, it));
+    say("images", &parts(&targets, &PodPart::ALL), images.collect());
     say("QoS classes", &kinds, qos_classes.clone());
     let names = schedulers.iter().map(matcher).chain(more_schedulers.iter().map(open_matcher));
     say("schedulers", &kinds, names.collect());
@@ -81,8 +82,9 @@ fn plural(kind: WorkloadKind) -> String {
     format!("{kind}s")
 }
 
-fn images(RegistryMatcher { reference, policy }: &RegistryMatcher) -> String {
-    match policy.is_empty() {
+/// Only an allowed image has its pull policy looked at.
+fn images(action: Action, RegistryMatcher { reference, policy }: &RegistryMatcher) -> String {
+    match policy.is_empty() || action != Action::Allow {
         true => matcher(reference),
         false => format!("[{} with the pull policy {}]", matcher(reference), policy.join(" or ")),
     }

@@ -110,11 +110,18 @@ where
 
 /// Built without its proxy features, kube reads `HTTPS_PROXY` and ignores `NO_PROXY`.
 fn is_exempt(server: &Uri, proxy: &Uri) -> bool {
-    let exempt = std::env::var("NO_PROXY").or_else(|_| std::env::var("no_proxy"));
+    let variable = |name: &str| {
+        let values = [name.to_owned(), name.to_lowercase()].map(std::env::var);
+        values.into_iter().flatten().find(|it| !it.is_empty())
+    };
+    // As for kubectl, nothing is exempt from a kubeconfig's own `proxy-url`.
+    let is_ambient =
+        variable("HTTPS_PROXY").is_some_and(|it| it.parse::<Uri>().is_ok_and(|it| it == *proxy));
+    let exempt = variable("NO_PROXY").filter(|_| is_ambient);
     let is_intercepted = |exempt: &str| {
         Matcher::builder().all(proxy.to_string()).no(exempt).build().intercept(server).is_some()
     };
-    exempt.is_ok_and(|exempt| is_intercepted("") && !is_intercepted(&exempt))
+    exempt.is_some_and(|exempt| is_intercepted("") && !is_intercepted(&exempt))
 }
 
 /// The YAML parser quotes the lines around a mistake, and those may hold a token or a key.

@@ -22,6 +22,7 @@ pub use self::{
     nodes::{NodeMetadata, NodeOptions},
     objects::{ObjectMetadata, ObjectOptions, PODS, SERVICES},
     policy::MetadataPolicy,
+    reserved::is_reserved,
     rules::MetadataRules,
     tenant_labels::TenantLabels,
 };

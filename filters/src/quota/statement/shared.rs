@@ -76,7 +76,7 @@ fn global_custom(readings: &Readings<'_>, object: &GlobalCustomQuota) -> Entry {
 
 fn pool(readings: &Readings<'_>, object: &ResourcePool) -> Entry {
     let pool = Pool::new(object.clone());
-    let namespaces = readings.selected(|at| pool.selectors.iter().any(|it| it.matches(&at.labels)));
+    let namespaces = readings.selected(|at| pool.selects(at));
     let lines = Line::each(&object.spec.quota, |resource| Some(pool.claimed.get(resource)));
 
     Entry::new(format!("resourcepool/{}", pool.name), namespaces, lines)

@@ -46,10 +46,14 @@ impl Offer {
             let labels = serde_json::from_value(class["metadata"]["labels"].clone());
             options.may_use(kind, &name(class), &labels.unwrap_or_default())
         };
-        let usable = Vec::from_iter(listing.items.iter().filter(is_usable));
+        let mut usable = Vec::from_iter(listing.items.iter().filter(is_usable));
 
         let allowance = options.of(kind);
         let own_default = allowance.and_then(|it| it.default_class()).map(str::to_owned);
+        // To name the cluster's default is to name none, which gives the Tenant's.
+        usable.retain(|class| {
+            !kind.is_marked_as_default(class) || own_default.iter().all(|it| *it == name(class))
+        });
         let marked = usable.iter().filter(|class| kind.is_marked_as_default(class));
         // Of several StorageClasses or IngressClasses that are marked, Kubernetes takes the newest.
         let newest = marked.max_by_key(|class| {

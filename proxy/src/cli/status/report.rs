@@ -178,16 +178,17 @@ impl TenantReport {
 
 impl From<&ResourcePoolClaim> for Claim {
     fn from(claim: &ResourcePoolClaim) -> Self {
-        let mut conditions = claim.status.iter().flat_map(|it| &it.conditions);
-        let bound = conditions.find(|it| it.type_ == "Bound");
+        let conditions = || claim.status.iter().flat_map(|it| &it.conditions);
+        let failure = conditions().find(|it| it.type_ == "Ready" && it.status == "False");
+        let telling = failure.or_else(|| conditions().find(|it| it.type_ == "Bound"));
 
         Self {
             namespace: claim.namespace().unwrap_or_default(),
             name: claim.name_any(),
             pool: claim.spec.pool.clone(),
             amounts: claim.spec.claim.iter().map(|(it, n)| (it.clone(), n.0.clone())).collect(),
-            state: bound.map_or("Pending", |it| &it.reason).into(),
-            message: bound.map(|it| it.message.clone()).unwrap_or_default(),
+            state: telling.map_or("Pending", |it| &it.reason).into(),
+            message: telling.map(|it| it.message.clone()).unwrap_or_default(),
         }
     }
 }

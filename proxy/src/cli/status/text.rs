@@ -66,15 +66,13 @@ impl TenantReport {
         for RuleWords { source, namespaces, audience, clauses } in &self.rules {
             heading(f, &format!("{source}, in {}, for {audience}:", self.place(namespaces)))?;
 
-            // What always holds goes first, so that it stands under no other clause's condition.
-            let (plain, conditional): (Vec<_>, Vec<_>) =
-                clauses.iter().partition(|it| it.conditions.is_empty());
-            for clause in plain {
-                items(f, 2, &clause.sentences)?;
-            }
-            for clause in conditional {
-                items(f, 2, &[format!("Only if {}:", clause.conditions.join(" and "))])?;
-                items(f, 4, &clause.sentences)?;
+            for clause in clauses {
+                if clause.conditions.is_empty() {
+                    items(f, 2, &clause.sentences)?;
+                } else {
+                    items(f, 2, &[format!("Only if {}:", clause.conditions.join(" and "))])?;
+                    items(f, 4, &clause.sentences)?;
+                }
             }
         }
         if !self.rules.is_empty() {
@@ -90,7 +88,7 @@ impl TenantReport {
 
     fn quotas(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.quotas.is_empty() {
-            return heading(f, "No quota was found.");
+            return heading(f, "No quota is in your view.");
         }
 
         let title = |quota: &Entry| match &quota.namespaces[..] {
