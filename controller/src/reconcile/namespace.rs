@@ -102,7 +102,8 @@ pub(super) async fn reconcile(
     // Last, since one of Capsule's may grant what ours grant under another name.
     for binding in stored.iter().filter(|it| bindings::is_left_by_capsule(it)) {
         let is_needed = wanted.iter().any(|it| it.metadata.name == binding.metadata.name)
-            || missing.iter().any(|it| bindings::stands_in_for(binding, it));
+            || missing.iter().any(|it| bindings::stands_in_for(binding, it))
+                && !bindings::grants_beyond(binding, &wanted);
         if !is_needed {
             outcomes.push(delete(&api, binding).await);
         }

@@ -41,6 +41,13 @@ pub fn stands_in_for(stored: &RoleBinding, wanted: &RoleBinding) -> bool {
     stored.role_ref == wanted.role_ref && stored.subjects.iter().flatten().any(is_wanted)
 }
 
+/// Whether it gives a subject a role that none of `wanted` does.
+pub fn grants_beyond(stored: &RoleBinding, wanted: &[RoleBinding]) -> bool {
+    let of_role = wanted.iter().filter(|it| it.role_ref == stored.role_ref);
+    let subjects = Vec::from_iter(of_role.flat_map(|it| it.subjects.iter().flatten()));
+    stored.subjects.iter().flatten().any(|subject| !subjects.contains(&subject))
+}
+
 /// It is also a label's value.
 fn identity(binding: &RoleBinding) -> Option<&str> {
     let identity = binding.metadata.name.as_ref()?.strip_prefix(NAME_PREFIX);

@@ -14,7 +14,7 @@ use tenantgate_api::AdditionalRoleBinding;
 use self::object::{METADATA_HASH, NAME_PREFIX, binding, subject};
 pub use self::{
     grants::{Granted, Grants},
-    inherited::{is_left_by_capsule, keep_names, stands_in_for},
+    inherited::{grants_beyond, is_left_by_capsule, keep_names, stands_in_for},
     object::{cluster_role_ref, merge},
 };
 use crate::{

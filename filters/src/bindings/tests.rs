@@ -190,6 +190,11 @@ fn a_stored_binding_lends_its_name_only_to_the_same_grant_of_the_same_tenant() {
     assert!(stands_in_for(&theirs(|_| ()), &ours));
     assert!(!stands_in_for(&theirs(|it| it.role_ref.name = "admin".into()), &ours));
     assert!(!stands_in_for(&theirs(|it| it.subjects = None), &ours));
+    let wanted = std::slice::from_ref(&ours);
+    assert!(!grants_beyond(&theirs(|_| ()), wanted));
+    assert!(grants_beyond(&theirs(|it| it.role_ref.name = "admin".into()), wanted));
+    let shared = theirs(|it| it.subjects.get_or_insert_default().push(Default::default()));
+    assert!(stands_in_for(&shared, &ours) && grants_beyond(&shared, wanted));
     assert!(is_left_by_capsule(&theirs(|_| ())) && !is_left_by_capsule(&ours));
     // An owner who starts from one of Capsule's keeps its labels under another name.
     assert!(!is_left_by_capsule(&theirs(|it| it.metadata.name = Some("capsule:managed:x".into()))));
