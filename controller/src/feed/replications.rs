@@ -24,7 +24,7 @@ pub(super) fn sources() -> [Source; 2] {
 
 impl State {
     /// Whether a replication can be kept from this state without pruning what is still wanted.
-    pub(crate) fn knows_replications(&self) -> bool {
+    pub fn knows_replications(&self) -> bool {
         self.in_step().is_ok()
             && !self.unsynced.iter().any(|name| name.ends_with("tenantresources"))
     }

@@ -40,12 +40,13 @@ impl fmt::Display for Crowd {
     }
 }
 
-/// The group that makes people tenant users and says no more of them: the default one, or the
-/// only one. Of several others, each may be one team's.
-pub(super) fn common_group(settings: &Settings) -> Option<String> {
+/// The group that all tenant users are in: the default one, or the only one where no person is
+/// named beside it. Any other may be one team's.
+fn common_group(settings: &Settings) -> Option<String> {
+    let is_person = |it| matches!(it, Principal::User(name) if !name.starts_with("system:"));
     let mut groups = groups_of_people(settings);
     match groups.len() {
-        1 => groups.pop(),
+        1 if !settings.users.iter().any(is_person) => groups.pop(),
         _ => groups.into_iter().find(|name| name == DEFAULT_USER_GROUP),
     }
 }

@@ -57,7 +57,7 @@ pub fn grants(
     for namespace in snapshot.namespaces_of(&tenant.reference) {
         let mut asked = declared::members(tenant, namespace);
         asked.extend(owners.iter().cloned());
-        let stored = stored::compare(&namespace.name, &asked, &copies, snapshot);
+        let stored = stored::compare(tenant, &namespace.name, &asked, &copies, snapshot);
 
         for holding in asked.into_iter().chain(stored.unasked) {
             let is_unbound = stored.missing.contains(&holding) && !namespace.terminating;

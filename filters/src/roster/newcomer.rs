@@ -1,8 +1,8 @@
 //! What a new credential for a Tenant should say, and whether it will be of any use.
 
-use super::crowd::{common_group, groups_of_people};
+use super::crowd::groups_of_people;
 use crate::{
-    index::{NamespaceFacts, Snapshot, TenantFacts},
+    index::{DEFAULT_USER_GROUP, NamespaceFacts, Snapshot, TenantFacts},
     user::User,
     view::{Reach, Standing, why},
 };
@@ -18,8 +18,8 @@ pub fn missing_group(user: &User, snapshot: &Snapshot) -> Result<Option<String>,
     if Standing::of(user, snapshot) != Standing::Outsider {
         return Ok(None);
     }
-    let settings = snapshot.settings();
-    let (common, all) = (common_group(settings), groups_of_people(settings));
+    let all = groups_of_people(snapshot.settings());
+    let common = all.iter().find(|it| *it == DEFAULT_USER_GROUP).cloned();
     if common.is_none() && !all.is_empty() { Err(all) } else { Ok(common) }
 }
 

@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Holding, Source};
-use crate::{bindings, index::Snapshot, replication::Replications};
+use crate::{
+    bindings,
+    index::{Snapshot, TenantFacts},
+    replication::Replications,
+};
 
 /// The replication that has made each RoleBinding, by the binding's namespace and name.
 pub(super) type Copies<'a> = BTreeMap<(&'a str, &'a str), Source>;
@@ -16,6 +20,7 @@ pub(super) struct Difference {
 }
 
 pub(super) fn compare(
+    tenant: &TenantFacts,
     namespace: &str,
     asked: &[Holding],
     copies: &Copies<'_>,
@@ -25,10 +30,14 @@ pub(super) fn compare(
     let (mut given, mut unasked) = (BTreeSet::new(), Vec::new());
 
     for (name, binding) in snapshot.named_bindings_in(namespace) {
-        let follows = binding.managed().is_some_and(|it| bindings::follows_its_tenant(&it));
-        let source = match copies.get(&(namespace, name.as_str())) {
-            _ if follows => Source::Withdrawn(name.clone()),
+        // A replication makes its copy again, and an unreadable Tenant's bindings are left alone.
+        let copy = copies.get(&(namespace, name.as_str()));
+        let follows = copy.is_none()
+            && tenant.readable
+            && binding.managed().is_some_and(|it| bindings::follows_its_tenant(&it));
+        let source = match copy {
             Some(replication) => replication.clone(),
+            None if follows => Source::Withdrawn(name.clone()),
             None => Source::RoleBinding(name.clone()),
         };
         for subject in &binding.principals {

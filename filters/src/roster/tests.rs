@@ -364,7 +364,7 @@ fn a_newcomer_gets_only_a_group_that_means_no_more_than_being_a_tenant_user() {
     let added = |name: &str| Ok(Some(name.to_owned()));
     let table = [
         (json!({}), added("projectcapsule.dev")),
-        (json!({"userGroups": ["staff"]}), added("staff")),
+        (json!({"userGroups": ["staff"]}), Err(vec!["staff".to_owned()])),
         (json!({"userGroups": ["red", "projectcapsule.dev"]}), added("projectcapsule.dev")),
         (json!({"userGroups": ["red", "blue"]}), Err(vec!["blue".to_owned(), "red".to_owned()])),
         (json!({"userGroups": ["red", "own"]}), Ok(None)),

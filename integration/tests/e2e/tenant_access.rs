@@ -68,12 +68,13 @@ fn it_lists_every_subject_with_the_source_of_each_grant() {
         "a\u{1b}[2J\nUser forged",
         subject("Group", "system:serviceaccounts:roster-ci"),
     );
+    // With `system:authenticated`, the namespace would show in the reflected views of other tests.
     let open = json!({"metadata": {"name": "nothing"}, "rules": []});
     create(&tenant.owner, &format!("{RBAC}/namespaces/{dev}/roles"), &open);
     tenant
         .owner
         .kubectl(format!(
-            "-n {dev} create rolebinding open --role nothing --group system:authenticated"
+            "-n {dev} create rolebinding open --role nothing --group system:unauthenticated"
         ))
         .ok();
 
@@ -121,20 +122,20 @@ fn it_lists_every_subject_with_the_source_of_each_grant() {
         json!([copied, format!("GlobalTenantResource {copied}"), ["view"], [prod], false, null]),
         json!(["roster-auditors", "spec.additionalRoleBindings[0]", ["view"], both, false, null]),
         json!([
-            "system:authenticated",
-            "RoleBinding open",
-            ["Role/nothing"],
-            [dev],
-            true,
-            "every authenticated user"
-        ]),
-        json!([
             "system:serviceaccounts:roster-ci",
             "RoleBinding a\u{1b}[2J\nUser forged",
             ["view"],
             [prod],
             true,
             null
+        ]),
+        json!([
+            "system:unauthenticated",
+            "RoleBinding open",
+            ["Role/nothing"],
+            [dev],
+            true,
+            "anyone with no credential"
         ]),
         json!([team, format!("TenantOwner {team}"), owning, both, false, null]),
     ];
@@ -150,7 +151,8 @@ fn it_lists_every_subject_with_the_source_of_each_grant() {
 
     let printed = run(admin, &format!("access --tenant {name}"));
     let text = printed.text();
-    for expected in ["[tenant-made]", "[open: every authenticated user]", "(all)", &wide, "--all"] {
+    for expected in ["[tenant-made]", "[open: anyone with no credential]", "(all)", &wide, "--all"]
+    {
         assert!(text.contains(expected), "{expected} is not in:\n{text}");
     }
     for unwanted in ["\u{1b}", "\nUser forged", "system:controller:"] {

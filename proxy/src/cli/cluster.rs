@@ -69,7 +69,7 @@ pub async fn read_index(
     let (feed, filling) = Feed::new(client.clone(), options);
     tokio::select! {
         () = filling => {}
-        _ = tokio::time::timeout(limit, feed.wait_for(|state| state.in_step().is_ok())) => {}
+        _ = tokio::time::timeout(limit, feed.wait_for(State::knows_replications)) => {}
     }
     let state = feed.latest();
     state.in_step().context("--timeout has passed; the kubeconfig must be an administrator's")?;

@@ -54,7 +54,9 @@ fn the_address_and_the_ca_are_found_where_that_is_certain() {
         .ok();
     let ca = BASE64_STANDARD.encode(authority.certificate_pem());
 
-    attempt("").fails_with("at https://api.example, an Ingress or Gateway ends TLS");
+    for flags in ["", "--server https://api.example"] {
+        attempt(flags).fails_with("at https://api.example, an Ingress or Gateway ends TLS");
+    }
     assert_eq!(cluster("--system-roots"), json!({"server": "https://api.example"}));
     attempt("--server https://other.example").fails_with("certificate is not for other.example");
     attempt("--certificate-authority kubeconfig").fails_with("holds no CERTIFICATE block");

@@ -41,6 +41,10 @@ impl Cluster {
             reflector: flags.enable_reflector,
         };
         let state = read_index(&client, &options, limit).await?;
+        ensure!(
+            flags.tenant.is_none() || state.knows_replications(),
+            "--timeout has passed, and the replications were not read"
+        );
         Ok(Self { client, state, limit })
     }
 

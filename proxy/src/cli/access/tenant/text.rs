@@ -133,14 +133,18 @@ impl Mark {
 
 fn heading(subject: &Subject) -> String {
     let open = subject.open_to.as_ref().map(|crowd| format!("\n[open: {crowd}]"));
-    one_line(&subject.label) + &open.unwrap_or_default()
+    hanging(&subject.label, "") + &open.unwrap_or_default()
 }
 
-/// On every line, so that none of them looks like a subject.
 fn indented(source: &str) -> String {
+    hanging(source, "  ")
+}
+
+/// Indents every further line, so that none of them looks like a subject.
+fn hanging(text: &str, indent: &str) -> String {
     let whole_words =
         Options::new(SOURCE_WIDTH).break_words(false).word_splitter(WordSplitter::NoHyphenation);
-    textwrap::fill(&one_line(source), whole_words.initial_indent("  ").subsequent_indent("    "))
+    textwrap::fill(&one_line(text), whole_words.initial_indent(indent).subsequent_indent("    "))
 }
 
 fn lines(items: Vec<String>) -> String {

@@ -49,7 +49,7 @@ impl Holder {
         let Some(name) = &flags.user else { return Ok(Self::Oidc) };
         let mut groups = flags.groups.clone();
         match newcomer::missing_group(&User::authenticated(name, &groups), &tenancy.snapshot) {
-            Ok(missing) => groups.extend(missing.filter(|it| !newcomer::is_reserved(it))),
+            Ok(missing) => groups.extend(missing),
             Err(choices) if groups.is_empty() => {
                 bail!("to be a tenant user, {name} needs a --group among {}", choices.join(", "))
             }

@@ -65,6 +65,12 @@ impl Installation {
         Ok(Self { namespace: namespace.into(), workload, service, addresses })
     }
 
+    /// `None` for an address that no object in the cluster has.
+    pub fn way_to(&self, url: &str) -> Option<Way> {
+        let known = self.addresses.iter().filter(|(it, _)| it == url.trim_end_matches('/'));
+        known.map(|(_, way)| *way).min()
+    }
+
     /// The only address of the best way from outside the cluster.
     pub fn address(&self) -> anyhow::Result<(String, Way)> {
         let mut best = self.addresses.clone();

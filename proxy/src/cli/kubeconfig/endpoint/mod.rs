@@ -24,14 +24,20 @@ pub struct Endpoint {
 impl Endpoint {
     pub async fn find(flags: &EndpointFlags, cluster: &Cluster) -> anyhow::Result<Self> {
         let (given, tls_server_name) = (Authority::given(flags)?, flags.tls_server_name.clone());
+        let config = &cluster.config;
+        let own = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        let is_own = flags.server.iter().all(|url| url.trim_end_matches('/') == own);
         match (&flags.server, given) {
             (Some(url), Some(authority)) => {
                 Ok(Self { url: url.clone(), authority, tls_server_name })
             }
-            (None, given) if is_the_proxy(cluster).await => {
-                let config = &cluster.config;
+            (_, given) if is_own && is_the_proxy(cluster).await => {
+                ensure!(
+                    own.starts_with("https://"),
+                    "kubectl sends no credential to {own}; pass --server https://HOST:PORT"
+                );
                 Ok(Self {
-                    url: config.cluster_url.to_string().trim_end_matches('/').into(),
+                    url: own,
                     authority: given.map_or_else(|| Authority::of_caller(config), Ok)?,
                     tls_server_name: tls_server_name.or_else(|| config.tls_server_name.clone()),
                 })
@@ -50,7 +56,7 @@ impl Endpoint {
         let installation =
             installation.with_context(|| format!("cannot look for the proxy in {namespace}"))?;
         let (url, way) = match &flags.server {
-            Some(url) => (url.clone(), None),
+            Some(url) => (url.clone(), installation.way_to(url)),
             None => installation.address().map(|(url, way)| (url, Some(way)))?,
         };
 
