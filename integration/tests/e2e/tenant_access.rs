@@ -231,7 +231,10 @@ fn removing_an_owner_warns_of_the_bindings_that_still_name_them_at_both_doors() 
             });
             assert_eq!(patch(&spec, ""), [expected]);
         }
-        assert_eq!(patch(&json!({"owners": [subject("User", "successor")]}), ""), [""; 0]);
+        // The API server tries a patch on its cached object first, and keeps that try's warnings.
+        let tidy = json!({"owners": [subject("User", "successor")]});
+        wait_until("nothing names the last owner", || patch(&tidy, "?dryRun=All").is_empty());
+        assert_eq!(patch(&tidy, ""), [""; 0]);
     }
 }
 
