@@ -29,7 +29,7 @@ use crate::{
     status_code,
 };
 
-const PAGE_SIZE: usize = 200;
+const PAGE_SIZE: usize = 100;
 /// The scans that follow each other share what discovery said.
 const DISCOVERY_LIFETIME: Duration = Duration::from_secs(30);
 const DISCOVERIES_IN_FLIGHT: usize = 4;
@@ -120,7 +120,12 @@ impl Scanner {
                     if status_code(&error) != Some(404) {
                         list.miss(&describe(&error), tally);
                     }
-                    progress.lists_done += 1;
+                    // A kind that gives no answer would cost as long again in every namespace.
+                    let before = waiting.len();
+                    if matches!(status_code(&error), None | Some(503 | 504)) {
+                        waiting.retain(|it| !std::ptr::eq(it.kind, list.kind));
+                    }
+                    progress.lists_done += 1 + before - waiting.len();
                     self.pace.rest().await;
                 }
             }

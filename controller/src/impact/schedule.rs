@@ -80,6 +80,7 @@ fn urgency(old: &Snapshot, new: &Snapshot, name: &str) -> Option<Urgency> {
 
     let is_the_same = before.owners == after.owners
         && before.object.metadata.labels == after.object.metadata.labels
+        && before.object.metadata.annotations == after.object.metadata.annotations
         && old.namespaces_of(&after.reference).eq(new.namespaces_of(&after.reference));
     (!is_the_same).then_some(Urgency::Routine)
 }

@@ -8,7 +8,7 @@ mod mentions;
 mod patterns;
 #[cfg(test)]
 mod tests;
-mod wording;
+pub(crate) mod wording;
 
 pub use self::{
     doubts::{Advice, Doubt, Unchecked, warnings},

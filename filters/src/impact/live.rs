@@ -6,6 +6,7 @@ use tenantgate_api::WorkloadKind;
 use super::Kind;
 use crate::{
     admit::{
+        Found, Lookup, Lookups,
         fields::{items, map_mut, text},
         forecast::Controller,
     },
@@ -22,7 +23,9 @@ pub(super) fn as_created(kind: &Kind, stored: &Value) -> Option<Value> {
     let metadata = &stored["metadata"];
     if metadata["deletionTimestamp"].is_string()
         || metadata["labels"][MANAGED_BY] == CONTROLLER
-        || kind.workload().is_some_and(|it| is_spent(it, stored) || is_from_a_template(it, stored))
+        || kind.workload().is_some_and(|it| {
+            is_spent(it, stored) || it != WorkloadKind::ReplicaSet && is_from_a_template(it, stored)
+        })
     {
         return None;
     }
@@ -48,6 +51,35 @@ pub(super) fn as_created(kind: &Kind, stored: &Value) -> Option<Value> {
         spec.retain(|name, _| !later.contains(&name.as_str()));
     }
     Some(object)
+}
+
+/// Whether it is a Deployment's ReplicaSet.
+pub(super) fn is_revision(kind: &Kind, object: &Value) -> bool {
+    kind.workload() == Some(WorkloadKind::ReplicaSet)
+        && is_from_a_template(WorkloadKind::ReplicaSet, object)
+}
+
+/// Whether it is a ReplicaSet that makes the Pods of its Deployment's template. Another goes on
+/// making its own for as long as a rollout is paused or stuck.
+pub(super) fn is_current_revision(
+    kind: &Kind,
+    object: &Value,
+    site: &str,
+    lookups: &Lookups,
+) -> bool {
+    let Some(owner) = controller_reference(object).filter(|_| is_revision(kind, object)) else {
+        return false;
+    };
+
+    let found = lookups.get(Lookup {
+        group: "apps",
+        version: "v1".into(),
+        plural: "deployments",
+        namespace: Some(site.into()),
+        name: Some(text(&owner["name"]).unwrap_or_default().into()),
+    });
+    matches!(found, Found::Objects([deployment])
+        if deployment["spec"]["template"]["spec"] == object["spec"]["template"]["spec"])
 }
 
 /// The controller of Kubernetes that makes this object, if one does.
@@ -95,8 +127,12 @@ fn is_from_a_template(kind: WorkloadKind, stored: &Value) -> bool {
 
 /// Its group and kind.
 fn controller_of(object: &Value) -> Option<(&str, &str)> {
-    let mut owners = items(&object["metadata"]["ownerReferences"]);
-    let (_, owner) = owners.find(|(_, it)| it["controller"] == true)?;
+    let owner = controller_reference(object)?;
     let group = text(&owner["apiVersion"])?.split_once('/').map_or("", |(group, _)| group);
     Some((group, text(&owner["kind"])?))
+}
+
+fn controller_reference(object: &Value) -> Option<&Value> {
+    let mut owners = items(&object["metadata"]["ownerReferences"]).map(|(_, it)| it);
+    owners.find(|it| it["controller"] == true)
 }

@@ -165,9 +165,16 @@ impl Study {
     /// The verdict is not final while `lookups` has anything unanswered.
     pub fn judge(&self, site: &Site, kind: &Kind, stored: &Value, lookups: &Lookups) -> Verdict {
         let Some(object) = live::as_created(kind, stored) else { return Verdict::PassedOver };
-        self.compare(site, kind, &object["metadata"]["name"], |regime, namespace| {
+        let verdict = self.compare(site, kind, &object["metadata"]["name"], |regime, namespace| {
             regime.object(namespace, kind, &object, lookups)
-        })
+        });
+
+        // Only a refusal is worth the lookup.
+        let is_stood_for = match verdict {
+            Verdict::Refused(_) => live::is_current_revision(kind, &object, site.name(), lookups),
+            _ => live::is_revision(kind, &object),
+        };
+        if is_stood_for { Verdict::PassedOver } else { verdict }
     }
 
     /// The same for the Namespace itself, which takes no request.

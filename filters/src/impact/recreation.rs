@@ -58,12 +58,13 @@ impl Regime {
 
         for controller in kind.workload().into_iter().flat_map(Controller::chain) {
             let (user, claims) = (controller.user(), Kind::claims());
-            for mut claim in controller.claims_of(&object) {
+            for mut claim in Controller::claims_of(&object) {
                 let found = recreation.create(&claims, &user, &mut claim, |context, claim| {
                     defaults::fill_in(context.write.resource, context.write.kind, claim);
                     classes::STORAGE.fill_in_cluster_default(context, claim);
                 });
-                objections.extend(found.into_iter().map(|it| objection(Some(&claims), kind, it)));
+                let found = found.into_iter().take(MOST_OBJECTIONS);
+                objections.extend(found.map(|it| objection(Some(&claims), kind, it)));
             }
 
             let made = Kind::made_by(controller);

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::advice::wording::counted;
+
 /// Beyond this, the API server may cut a warning.
 const LONGEST_WARNING: usize = 256;
 const COMMAND: &str = "tenantgate check --cluster -f FILE";
@@ -118,10 +120,6 @@ impl Refused {
         let place = if kind == "Namespace" { String::new() } else { format!("{namespace}/") };
         Some(format!("{rule} refuses {made}{kind} {place}{name}: {message}"))
     }
-}
-
-fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// The API server drops a warning that has a control character.

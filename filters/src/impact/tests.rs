@@ -141,9 +141,18 @@ fn a_template_stands_for_what_is_made_of_it_and_what_is_over_is_passed_over() {
         ("batch/Job", job("{type: Complete, status: 'True'}"), "passed over"),
     ];
     let study = study(&format!("{HARBOR}, cordoned: true"));
+    let current = format!("{{spec: {{{template}}}}}");
     for (kind, object, expected) in table {
-        assert_eq!(brief(verdict(&study, kind, &object, &[])), expected, "{kind} {object}");
+        let found = verdict(&study, kind, &object, &[("deployments", &current)]);
+        assert_eq!(brief(found), expected, "{kind} {object}");
     }
+
+    let former = format!("spec: {{replicas: 1, {template}}}, {deployment}");
+    let paused = "{spec: {template: {spec: {containers: [{image: harbor.example/app}]}}}}";
+    assert_eq!(
+        brief(verdict(&study, "apps/ReplicaSet", &former, &[("deployments", paused)])),
+        "Pod"
+    );
 }
 
 #[test]

@@ -145,7 +145,14 @@ fn start_reconciler(
                 feed.clone(),
                 own_user.clone(),
             );
-            let scanning = impact::keep_count(client.clone(), feed.clone());
+            // A task of its own, so that a large object delays neither the Lease nor a revocation.
+            let scan = tokio::spawn(impact::keep_count(client.clone(), feed.clone()));
+            let scan = tokio_util::task::AbortOnDropHandle::new(scan);
+            let scanning = async {
+                if let Err(error) = scan.await {
+                    tracing::error!(%error, "the scan of live objects has ended");
+                }
+            };
             async { tokio::join!(reconciling, furnishing, counting, replicating, scanning).0 }
         }
     };

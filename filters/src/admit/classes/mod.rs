@@ -80,6 +80,22 @@ impl ClassKind {
         marks.any(|mark| *mark == true || *mark == "true")
     }
 
+    /// Of several that are marked, Kubernetes takes the lowest priority, or else the newest.
+    pub fn cluster_default_among<'c>(
+        &self,
+        classes: impl IntoIterator<Item = &'c Value>,
+    ) -> Option<&'c Value> {
+        let marked = classes.into_iter().filter(|class| self.is_marked_as_default(class));
+        marked.min_by_key(|class| {
+            let created = class["metadata"]["creationTimestamp"].as_str();
+            (
+                class["value"].as_i64(),
+                std::cmp::Reverse(created),
+                class["metadata"]["name"].as_str(),
+            )
+        })
+    }
+
     /// Gives an object that names no class the cluster's default, as the API server would before a
     /// webhook sees it. Only where the Tenant limits this kind of class, since it takes a lookup.
     pub(crate) fn fill_in_cluster_default(&self, context: &Context<'_>, object: &mut Value) {
@@ -95,7 +111,7 @@ impl ClassKind {
         let (group, version, plural) = (self.group, "v1".into(), self.plural);
         let all = Lookup { group, version, plural, namespace: None, name: None };
         if let Found::Objects(classes) = context.look_up(all)
-            && let Some(class) = classes.iter().find(|class| self.is_marked_as_default(class))
+            && let Some(class) = self.cluster_default_among(classes)
             && let Some(spec) = map_mut(object, &["spec"])
         {
             let field = self.fields[0].trim_start_matches("spec.");

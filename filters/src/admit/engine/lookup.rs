@@ -42,7 +42,7 @@ impl Lookups {
         std::mem::take(self.unanswered.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(super) fn get(&self, lookup: Lookup) -> Found<'_> {
+    pub(crate) fn get(&self, lookup: Lookup) -> Found<'_> {
         let Some(objects) = self.answers.get(&lookup) else {
             self.unanswered.lock().unwrap_or_else(PoisonError::into_inner).insert(lookup);
             return Found::Unknown;

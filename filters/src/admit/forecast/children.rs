@@ -19,6 +19,7 @@ use crate::{
 
 /// Stands for an ordinal, a hash or a UID, so that the words of a warning never vary.
 const UNKNOWN: &str = "0";
+const MOST_CLAIMS: usize = 32;
 
 pub(crate) struct Controller {
     pub parent: WorkloadKind,
@@ -111,10 +112,11 @@ impl Controller {
     }
 
     /// The PersistentVolumeClaims that it makes for one Pod. Only a StatefulSet has any.
-    pub fn claims_of(&self, parent: &Value) -> Vec<Value> {
+    /// Each repeats the selector, so they are made one at a time, and only so many.
+    pub fn claims_of(parent: &Value) -> impl Iterator<Item = Value> {
         let (spec, owner) =
             (&parent["spec"], text(&parent["metadata"]["name"]).unwrap_or_default());
-        let claim = |(_, template): (usize, &Value)| {
+        let claim = move |(_, template): (usize, &Value)| {
             let entries = |map: &Value| map.as_object().cloned().unwrap_or_default();
             let mut labels = entries(&template["metadata"]["labels"]);
             labels.extend(entries(&spec["selector"]["matchLabels"]));
@@ -125,7 +127,7 @@ impl Controller {
             });
             json!({"metadata": metadata, "spec": template["spec"]})
         };
-        items(&spec["volumeClaimTemplates"]).map(claim).collect()
+        items(&spec["volumeClaimTemplates"]).take(MOST_CLAIMS).map(claim)
     }
 
     pub fn child_of(&self, parent: &Value) -> Value {

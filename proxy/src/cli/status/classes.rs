@@ -54,15 +54,11 @@ impl Offer {
         usable.retain(|class| {
             !kind.is_marked_as_default(class) || own_default.iter().all(|it| *it == name(class))
         });
-        let marked = usable.iter().filter(|class| kind.is_marked_as_default(class));
-        // Of several StorageClasses or IngressClasses that are marked, Kubernetes takes the newest.
-        let newest = marked.max_by_key(|class| {
-            (class["metadata"]["creationTimestamp"].as_str(), std::cmp::Reverse(name(class)))
-        });
+        let of_cluster = kind.cluster_default_among(usable.iter().copied());
 
         Self {
             kind: kind.kind,
-            default: own_default.or_else(|| newest.map(|class| name(class))),
+            default: own_default.or_else(|| of_cluster.map(name)),
             usable: (listing.answer != Answer::Forbidden)
                 .then(|| usable.iter().map(|class| name(class)).collect()),
             allowed: allowance.map(ToString::to_string),

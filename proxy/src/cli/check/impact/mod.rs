@@ -65,9 +65,16 @@ async fn examine(
 ) -> anyhow::Result<OfTenant> {
     let name = tenant.metadata.name.clone().unwrap_or_default();
     let stored = snapshot.tenant(&name);
-    // As an apply would, it leaves the labels that others have set. Templates may read them.
-    for (key, value) in stored.iter().flat_map(|it| it.object.metadata.labels.iter().flatten()) {
-        tenant.metadata.labels.get_or_insert_default().entry(key.clone()).or_insert(value.clone());
+    // As an apply would, it leaves the metadata that others have set. Templates may read it.
+    if let Some(theirs) = stored.map(|it| &it.object.metadata) {
+        let own = &mut tenant.metadata;
+        for (own, theirs) in
+            [(&mut own.labels, &theirs.labels), (&mut own.annotations, &theirs.annotations)]
+        {
+            for (key, value) in theirs.iter().flatten() {
+                own.get_or_insert_default().entry(key.clone()).or_insert(value.clone());
+            }
+        }
     }
 
     let mut study = Study::of_proposed(snapshot, &tenant).context("a Tenant has no name")?;
