@@ -5,6 +5,7 @@
 
 mod devices;
 mod enforce;
+mod lenient;
 mod mutate;
 mod network;
 mod open;
@@ -21,7 +22,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::{devices::*, open::*, placement::*, profiles::*};
+pub use self::{devices::*, lenient::*, open::*, placement::*, profiles::*};
 pub use self::{enforce::*, mutate::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;
 

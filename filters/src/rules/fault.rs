@@ -2,7 +2,8 @@
 
 use std::{cell::RefCell, fmt, rc::Rc};
 
-use tenantgate_api::Open;
+use serde::de::DeserializeOwned;
+use tenantgate_api::{Lenient, Open};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -68,6 +69,15 @@ impl At {
             .enumerate()
             .filter_map(|(index, item)| compile(item, &self.index(index)))
             .collect()
+    }
+
+    /// The value that is here, or else a fault that says what is wrong with its type.
+    pub fn read<'a, T: DeserializeOwned>(&self, field: &'a Lenient<T>) -> Option<&'a T> {
+        if let Lenient::Malformed(value) = field {
+            let cause = T::deserialize(value).err().map(|error| format!(": {error}"));
+            self.fault(format!("cannot be read{}", cause.unwrap_or_default()));
+        }
+        field.get()
     }
 
     /// What is known of the object that is here. Each of its other fields is a fault.
