@@ -206,7 +206,8 @@ impl Attempt<'_> {
     }
 
     /// What we added to the apply that created an object belongs to the caller, so their next apply
-    /// would remove it. Where the field cannot change, that apply is given the same additions.
+    /// would remove it. Where the field cannot change, that apply is given the same additions. So is
+    /// any patch that removes a required field which a mutation would put back.
     async fn trial_of_patch(&mut self) -> Result<Value, Stop> {
         let first = self.trial().await;
         let is_invalid = matches!(&first, Err(Stop::Answered(it)) if it.status() == StatusCode::UNPROCESSABLE_ENTITY);
@@ -218,7 +219,7 @@ impl Attempt<'_> {
             false => self.write.case(self.case.operation, self.case.old.clone(), true),
         };
         let (mutated, _) = self.door.judge.mutate(&mut case, &sent).await?;
-        match self.content.amended(&sent, &mutated) {
+        match self.content.amended_over(self.case.old.as_ref(), &sent, &mutated) {
             Ok(amended) if mutated != sent => self.content = amended,
             _ => return first,
         }
@@ -226,8 +227,11 @@ impl Attempt<'_> {
     }
 
     fn sketch(&self) -> Option<Value> {
-        let patch = serde_json::from_slice(&self.content.encode()).ok().filter(Value::is_object)?;
-        Some(sketch::patched(self.case.old.as_ref()?, &patch))
+        let stored = self.case.old.as_ref()?;
+        match serde_json::from_slice(&self.content.encode()).ok()? {
+            Value::Array(operations) => sketch::operated(stored, &operations),
+            patch => Some(sketch::patched(stored, &patch)),
+        }
     }
 
     pub(super) async fn trial(&self) -> Result<Value, Stop> {
