@@ -79,7 +79,7 @@ fn newer_rule_fields_are_kept_and_named() {
             "action": "allow",
             "teleports": {},
             "ingress": {"types": ["HTTPRoute"], "classes": []},
-            "services": {"types": ["ClusterIP"], "externalIPs": {}},
+            "services": {"types": ["ClusterIP"], "meshes": {}},
             "workloads": {"targets": ["pod/volumes"], "moods": {}},
         },
     });
@@ -89,7 +89,7 @@ fn newer_rule_fields_are_kept_and_named() {
         [
             "enforce.teleports",
             "enforce.ingress.classes",
-            "enforce.services.externalIPs",
+            "enforce.services.meshes",
             "enforce.workloads.moods",
             "mutate[0].storage",
             "mutate[0].workloads.placement.zone",

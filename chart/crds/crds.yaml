@@ -4489,7 +4489,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 207ec4d390c230c2
+    tenantgate.projectcapsule.dev/schema-hash: e27059a9aa468bd
   name: rulestatuses.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -4792,10 +4792,64 @@ spec:
                         - kinds
                         type: object
                       type: array
+                    network:
+                      description: Matches NetworkPolicies.
+                      nullable: true
+                      properties:
+                        policies:
+                          description: Matches the addresses that NetworkPolicies grant.
+                          nullable: true
+                          properties:
+                            egress:
+                              description: Matches the destinations of outgoing traffic.
+                              nullable: true
+                              properties:
+                                cidrs:
+                                  description: >-
+                                    At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                    constrained.
+                                  items:
+                                    type: string
+                                  nullable: true
+                                  type: array
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            ingress:
+                              description: Matches the sources of incoming traffic.
+                              nullable: true
+                              properties:
+                                cidrs:
+                                  description: >-
+                                    At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                    constrained.
+                                  items:
+                                    type: string
+                                  nullable: true
+                                  type: array
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     services:
                       description: Matches Services.
                       nullable: true
                       properties:
+                        externalIPs:
+                          description: Matches the external addresses of Services of any type.
+                          nullable: true
+                          properties:
+                            cidrs:
+                              description: >-
+                                Addresses and CIDR ranges. With none, a deny matches every address, and other
+                                actions none.
+                              items:
+                                type: string
+                              nullable: true
+                              type: array
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         externalNames:
                           description: Matches the targets of ExternalName Services.
                           nullable: true
@@ -6007,10 +6061,64 @@ spec:
                           - kinds
                           type: object
                         type: array
+                      network:
+                        description: Matches NetworkPolicies.
+                        nullable: true
+                        properties:
+                          policies:
+                            description: Matches the addresses that NetworkPolicies grant.
+                            nullable: true
+                            properties:
+                              egress:
+                                description: Matches the destinations of outgoing traffic.
+                                nullable: true
+                                properties:
+                                  cidrs:
+                                    description: >-
+                                      At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                      constrained.
+                                    items:
+                                      type: string
+                                    nullable: true
+                                    type: array
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              ingress:
+                                description: Matches the sources of incoming traffic.
+                                nullable: true
+                                properties:
+                                  cidrs:
+                                    description: >-
+                                      At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                      constrained.
+                                    items:
+                                      type: string
+                                    nullable: true
+                                    type: array
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       services:
                         description: Matches Services.
                         nullable: true
                         properties:
+                          externalIPs:
+                            description: Matches the external addresses of Services of any type.
+                            nullable: true
+                            properties:
+                              cidrs:
+                                description: >-
+                                  Addresses and CIDR ranges. With none, a deny matches every address, and other
+                                  actions none.
+                                items:
+                                  type: string
+                                nullable: true
+                                type: array
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           externalNames:
                             description: Matches the targets of ExternalName Services.
                             nullable: true
@@ -7165,10 +7273,64 @@ spec:
                             - kinds
                             type: object
                           type: array
+                        network:
+                          description: Matches NetworkPolicies.
+                          nullable: true
+                          properties:
+                            policies:
+                              description: Matches the addresses that NetworkPolicies grant.
+                              nullable: true
+                              properties:
+                                egress:
+                                  description: Matches the destinations of outgoing traffic.
+                                  nullable: true
+                                  properties:
+                                    cidrs:
+                                      description: >-
+                                        At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                        constrained.
+                                      items:
+                                        type: string
+                                      nullable: true
+                                      type: array
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                ingress:
+                                  description: Matches the sources of incoming traffic.
+                                  nullable: true
+                                  properties:
+                                    cidrs:
+                                      description: >-
+                                        At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                        constrained.
+                                      items:
+                                        type: string
+                                      nullable: true
+                                      type: array
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         services:
                           description: Matches Services.
                           nullable: true
                           properties:
+                            externalIPs:
+                              description: Matches the external addresses of Services of any type.
+                              nullable: true
+                              properties:
+                                cidrs:
+                                  description: >-
+                                    Addresses and CIDR ranges. With none, a deny matches every address, and other
+                                    actions none.
+                                  items:
+                                    type: string
+                                  nullable: true
+                                  type: array
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             externalNames:
                               description: Matches the targets of ExternalName Services.
                               nullable: true
@@ -8065,7 +8227,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 35809e1a8e8c8c5f
+    tenantgate.projectcapsule.dev/schema-hash: a680d24bdb6548e9
   name: tenants.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -9832,10 +9994,64 @@ spec:
                             - kinds
                             type: object
                           type: array
+                        network:
+                          description: Matches NetworkPolicies.
+                          nullable: true
+                          properties:
+                            policies:
+                              description: Matches the addresses that NetworkPolicies grant.
+                              nullable: true
+                              properties:
+                                egress:
+                                  description: Matches the destinations of outgoing traffic.
+                                  nullable: true
+                                  properties:
+                                    cidrs:
+                                      description: >-
+                                        At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                        constrained.
+                                      items:
+                                        type: string
+                                      nullable: true
+                                      type: array
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                ingress:
+                                  description: Matches the sources of incoming traffic.
+                                  nullable: true
+                                  properties:
+                                    cidrs:
+                                      description: >-
+                                        At most 64 distinct CIDR ranges, each with its length. With none, nothing is
+                                        constrained.
+                                      items:
+                                        type: string
+                                      nullable: true
+                                      type: array
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         services:
                           description: Matches Services.
                           nullable: true
                           properties:
+                            externalIPs:
+                              description: Matches the external addresses of Services of any type.
+                              nullable: true
+                              properties:
+                                cidrs:
+                                  description: >-
+                                    Addresses and CIDR ranges. With none, a deny matches every address, and other
+                                    actions none.
+                                  items:
+                                    type: string
+                                  nullable: true
+                                  type: array
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             externalNames:
                               description: Matches the targets of ExternalName Services.
                               nullable: true
@@ -10752,6 +10968,40 @@ spec:
                                 maxLength: 4096
                                 nullable: true
                                 type: string
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          ingress:
+                            description: Properties of ListenerSets, which are set on updates too.
+                            nullable: true
+                            properties:
+                              listenerSets:
+                                description: Properties of ListenerSets.
+                                nullable: true
+                                properties:
+                                  parentRef:
+                                    description: Its `spec.parentRef`, as a whole. `merge` sets it only where there is none.
+                                    nullable: true
+                                    properties:
+                                      group:
+                                        description: "Its API group: `gateway.networking.k8s.io` if absent, and the core group if empty."
+                                        nullable: true
+                                        type: string
+                                      kind:
+                                        description: Its kind; `Gateway` if absent.
+                                        nullable: true
+                                        type: string
+                                      name:
+                                        description: Its name, which is required.
+                                        nullable: true
+                                        type: string
+                                      namespace:
+                                        description: Its namespace; the ListenerSet's own if absent.
+                                        nullable: true
+                                        type: string
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           workloads:

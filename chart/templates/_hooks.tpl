@@ -18,6 +18,7 @@
   "managed" "/generic/managed"
   "metadata" "/generic/metadata"
   "namespaces" "/namespaces/PHASE"
+  "networkpolicies" "/networkpolicies/PHASE"
   "nodes" "/nodes/PHASE"
   "owners" "/tenantowners/PHASE"
   "persistentvolumeclaims" "/persistentvolumeclaims/PHASE"

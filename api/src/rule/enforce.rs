@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{DeviceRule, IngressRule, Open, ServiceRule, WorkloadRule};
+use crate::{DeviceRule, IngressRule, Lenient, NetworkRule, Open, ServiceRule, WorkloadRule};
 
 /// Values to look for in a write, and what to do on finding one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +27,9 @@ pub struct Enforcement {
     /// Matches the hostnames of Ingresses, Gateways and routes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ingress: Option<IngressRule>,
+    /// Matches NetworkPolicies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<Lenient<Open<NetworkRule>>>,
     /// Matches the device classes of ResourceClaims and their templates.
     #[serde(default, skip_serializing_if = "Open::is_empty")]
     pub devices: Open<DeviceRule>,

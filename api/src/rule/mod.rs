@@ -3,9 +3,11 @@
 //! Capsule keeps adding rule families. The objects that it adds them to keep unknown fields, in the
 //! schema and in an `unknown` map, so that a policy we do not enforce is reported instead of pruned.
 
+mod addresses;
 mod devices;
 mod enforce;
 mod lenient;
+mod listener_sets;
 mod mutate;
 mod network;
 mod open;
@@ -22,7 +24,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::{devices::*, lenient::*, open::*, placement::*, profiles::*};
+pub use self::{addresses::*, lenient::*, listener_sets::*};
+pub use self::{devices::*, open::*, placement::*, profiles::*};
 pub use self::{enforce::*, mutate::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;
 

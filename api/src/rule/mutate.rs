@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{RuleCondition, WorkloadTarget};
+use crate::{IngressMutation, Lenient, Open, RuleCondition, WorkloadTarget};
 
 /// Properties to set on new objects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,9 @@ pub struct Mutation {
     /// Properties of ResourceClaims and their templates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub devices: Option<DeviceMutation>,
+    /// Properties of ListenerSets, which are set on updates too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ingress: Option<Lenient<Open<IngressMutation>>>,
     /// Fields that this crate has no type for.
     #[serde(flatten)]
     pub unknown: BTreeMap<String, Value>,
@@ -142,9 +145,15 @@ impl Mutation {
     /// The paths, from the entry, of the stored fields that this crate has no type for.
     pub fn unknown_fields(&self) -> Vec<String> {
         let pods = self.workloads.as_ref();
+        let ingress = self.ingress.as_ref().and_then(Lenient::get);
+        let sets = ingress.and_then(|it| it.known.listener_sets.as_ref());
+        let parent = sets.and_then(|it| it.known.parent_ref.as_ref());
         let objects = [
             ("", Some(&self.unknown)),
             ("devices.", self.devices.as_ref().map(|it| &it.unknown)),
+            ("ingress.", ingress.map(|it| &it.unknown)),
+            ("ingress.listenerSets.", sets.map(|it| &it.unknown)),
+            ("ingress.listenerSets.parentRef.", parent.map(|it| &it.unknown)),
             ("workloads.", pods.map(|it| &it.unknown)),
             ("workloads.placement.", pods.and_then(|it| Some(&it.placement.as_ref()?.unknown))),
             ("workloads.security.", pods.and_then(|it| Some(&it.security.as_ref()?.unknown))),

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Matcher;
+use crate::{ExternalIpRule, Lenient, Matcher, Open};
 
 /// Properties of a Service to match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +15,9 @@ pub struct ServiceRule {
     /// Service types to match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub types: Vec<ServiceType>,
+    /// Matches the external addresses of Services of any type.
+    #[serde(rename = "externalIPs", skip_serializing_if = "Option::is_none")]
+    pub external_ips: Option<Lenient<Open<ExternalIpRule>>>,
     /// Matches the targets of ExternalName Services.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external_names: Option<ExternalNameRule>,

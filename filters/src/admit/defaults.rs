@@ -12,7 +12,7 @@ pub use self::{
     pod::{MAX_CONTAINERS, fill_in_requests, has_too_many_containers},
     scheduling::{fill_in_daemon, fill_in_tolerations},
 };
-use super::fields::{map_mut, text};
+use super::fields::{items, map_mut, text};
 use crate::{labels, request::Resource};
 
 pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
@@ -41,6 +41,9 @@ pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
     if (resource.group.as_str(), kind) == ("", "Service") {
         service(object);
     }
+    if (resource.group.as_str(), kind) == ("networking.k8s.io", "NetworkPolicy") {
+        network_policy(object);
+    }
 }
 
 fn namespace(object: &mut Value) {
@@ -58,6 +61,18 @@ fn service(object: &mut Value) {
     }
     if spec["type"] == "LoadBalancer" {
         spec.entry("allocateLoadBalancerNodePorts").or_insert(true.into());
+    }
+}
+
+fn network_policy(object: &mut Value) {
+    let has = |list: &str| items(&object["spec"][list]).next().is_some();
+    let types = match (has("policyTypes"), has("egress")) {
+        (true, _) => return,
+        (false, true) => json!(["Ingress", "Egress"]),
+        (false, false) => json!(["Ingress"]),
+    };
+    if let Some(spec) = map_mut(object, &["spec"]) {
+        spec.insert("policyTypes".into(), types);
     }
 }
 

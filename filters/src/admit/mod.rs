@@ -11,6 +11,7 @@ pub mod hostnames;
 mod managed;
 pub mod metadata;
 pub mod namespace;
+pub mod network;
 mod pools;
 pub mod promotion;
 mod protection;
@@ -33,6 +34,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &services::Services,
     &hostnames::INGRESSES,
     &hostnames::GATEWAYS,
+    &network::NetworkPolicies,
     &validation::TENANTS,
     &workloads::Deprecation,
     &validation::TENANT_OWNERS,
@@ -64,6 +66,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &classes::DEVICE,
     &crate::mutate::PodMutations,
     &crate::mutate::DeviceMutations,
+    &crate::mutate::ListenerSetMutations,
     &devices::DeviceRules,
     &volumes::Volumes,
     &workloads::Workloads,

@@ -106,6 +106,34 @@ fn only_the_kinds_that_the_tenant_asks_something_of_are_read() {
 }
 
 #[test]
+fn addresses_are_judged_in_the_tenants_own_policies_and_services() {
+    let study = study(
+        "rules: [{enforce: {network: {policies: {egress: {cidrs: [10.0.0.0/8]}}}, services: {externalIPs: {}}},
+            mutate: [{action: replace, ingress: {listenerSets: {parentRef: {name: edge}}}}]}]",
+    );
+    let (policy, ours) =
+        ("networking.k8s.io/NetworkPolicy", "labels: {projectcapsule.dev/managed-by: controller}");
+    let table = [
+        (policy, "spec: {egress: [{}], policyTypes: [Egress]}".into(), "itself"),
+        (policy, "spec: {egress: [{}], policyTypes: [Ingress]}".into(), "admitted"),
+        (policy, format!("metadata: {{{ours}}}, spec: {{egress: [{{}}]}}"), "passed over"),
+        ("Service", "spec: {externalIPs: [192.0.2.1]}".into(), "itself"),
+        ("Service", "spec: {clusterIP: 10.0.0.1}".into(), "admitted"),
+        (
+            "gateway.networking.k8s.io/ListenerSet",
+            "spec: {parentRef: {name: own}}".into(),
+            "admitted",
+        ),
+    ];
+    for (of, object, expected) in table {
+        assert_eq!(brief(verdict(&study, of, &object, &[])), expected, "{object}");
+    }
+
+    let site = study.site(&study.namespaces()[0]);
+    assert_eq!(study.reading(&site, &kind(policy)), Some(Reading::Whole));
+}
+
+#[test]
 fn a_template_stands_for_what_is_made_of_it_and_what_is_over_is_passed_over() {
     let pod = format!("spec: {FOREIGN}");
     let template = format!("template: {{{pod}}}");

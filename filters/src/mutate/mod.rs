@@ -1,7 +1,8 @@
-//! A rule's `mutate` entries: compiled here, and applied in order by two families of the engine.
+//! A rule's `mutate` entries: compiled here, and applied in order by three families of the engine.
 
 mod affinity;
 mod devices;
+mod listener_sets;
 mod lists;
 mod placement;
 mod pods;
@@ -18,7 +19,7 @@ use serde_json::{Value, json};
 use tenantgate_api::{self as api, MutationAction, PodPart, WorkloadKind, WorkloadTarget};
 pub(crate) use tolerations::add_defaults as add_default_tolerations;
 
-pub use self::{devices::DeviceMutations, pods::PodMutations};
+pub use self::{devices::DeviceMutations, listener_sets::ListenerSetMutations, pods::PodMutations};
 use self::{
     property::{Level, PROPERTIES, Property},
     shape::OBJECT_NAME,
@@ -40,6 +41,8 @@ pub struct Mutation {
     /// The properties of a Pod that it supplies.
     settings: Vec<(&'static Property, Value)>,
     device_class: Option<String>,
+    /// A ListenerSet's whole `spec.parentRef`.
+    parent_ref: Option<Value>,
 }
 
 impl Mutation {
@@ -48,6 +51,13 @@ impl Mutation {
         let at = at.field("mutate");
         at.at_most(MOST_ENTRIES, rule.mutate.len());
         at.each(&rule.mutate, |spec, at| Some(Self::compile(spec, at)))
+    }
+
+    /// The limits on templates as they are written. `at` is the rule.
+    pub fn check_templates(rule: &api::Rule, at: &At) {
+        for (index, entry) in rule.mutate.iter().enumerate() {
+            listener_sets::check_templates(entry, &at.field("mutate").index(index));
+        }
     }
 
     /// A fault that no rendering can cure is put at a field that holds no template, so that it
@@ -66,8 +76,18 @@ impl Mutation {
             if spec.action == MutationAction::Replace {
                 at.field("action").fault("must be merge in an entry that has devices.class");
             }
-        } else if settings.is_empty() && spec.unknown_fields().is_empty() {
-            let group = if spec.devices.is_some() { "devices" } else { "workloads" };
+        }
+
+        let parent_ref = listener_sets::compile(spec, at);
+        let is_empty = settings.is_empty() && device_class.is_none() && parent_ref.is_none();
+        // What cannot be read has a fault of its own.
+        let is_read = spec.ingress.iter().all(|it| it.get().is_some());
+        if is_empty && is_read && spec.unknown_fields().is_empty() {
+            let group = match (&spec.devices, &spec.ingress) {
+                (Some(_), _) => "devices",
+                (_, Some(_)) => "ingress",
+                _ => "workloads",
+            };
             at.field(group).fault("sets no property, and an entry needs at least one");
         }
         Self {
@@ -77,6 +97,7 @@ impl Mutation {
             parts,
             settings,
             device_class,
+            parent_ref,
         }
     }
 

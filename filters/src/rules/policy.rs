@@ -11,6 +11,7 @@ use super::{At, Fault, Options, Rule, render::Templates};
 use crate::{
     admit::{Coverage, FAMILIES, Family, Inspection, namespace::Namespaces},
     index::NamespaceFacts,
+    mutate::Mutation,
 };
 
 /// Bounds what is kept for names that were only tried. Past it, rules are rendered afresh.
@@ -166,6 +167,7 @@ impl Entry {
             // A selector that is not valid selects every namespace, where the rule is then broken.
             let selector = at.field("namespaceSelector").ok(selector).flatten().unwrap_or_default();
             at.unknown(spec.unknown_fields());
+            Mutation::check_templates(spec, &at);
             let (templates, places) = Templates::parse(spec, &at);
             (selector, templates, places)
         });

@@ -8,7 +8,7 @@ use super::{At, audience::Audience};
 use crate::{
     admit::{
         devices::ClassMatcher, hostnames::HostnameRule, metadata::MetadataPolicy,
-        services::ServiceRule, workloads,
+        network::NetworkRule, services::ServiceRule, workloads,
     },
     cel::Expression,
     mutate::Mutation,
@@ -31,6 +31,7 @@ pub struct Rule {
     pub workloads: Option<workloads::Policy>,
     pub services: Option<ServiceRule>,
     pub hostnames: Option<HostnameRule>,
+    pub network: Option<NetworkRule>,
     pub metadata: Vec<MetadataPolicy>,
 }
 
@@ -53,6 +54,7 @@ impl Rule {
             workloads: workloads::Policy::compile(enforce, &at_enforce),
             services: ServiceRule::compile(enforce, &at_enforce),
             hostnames: HostnameRule::compile(enforce, &at_enforce),
+            network: NetworkRule::compile(enforce, &at_enforce),
             metadata: at_enforce.field("metadata").each(&enforce.metadata, MetadataPolicy::compile),
             spec,
         }

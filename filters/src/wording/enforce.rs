@@ -2,7 +2,8 @@
 
 use tenantgate_api::{
     Action, DeviceClassMatcher, DeviceRule, Enforcement, ExternalNameRule, IngressRule, KeyPolicy,
-    LoadBalancerRule, Matcher, MetadataRule, NodePortRule, PortRange, ServiceRule,
+    Lenient, LoadBalancerRule, Matcher, MetadataRule, NetworkPolicyRule, NetworkRule, NodePortRule,
+    PortRange, ServiceRule,
 };
 
 use super::{
@@ -19,6 +20,7 @@ pub(super) fn clause(enforce: &Enforcement) -> Clause {
         workloads,
         services,
         ingress,
+        network,
         devices,
         metadata,
         unknown: _,
@@ -34,6 +36,9 @@ pub(super) fn clause(enforce: &Enforcement) -> Clause {
     if let Some(rule) = ingress {
         describe_hostnames(*action, rule, &mut said);
     }
+    if let Some(rule) = network.as_ref().and_then(Lenient::get) {
+        describe_network(*action, &rule.known, &mut said);
+    }
     describe_devices(*action, &devices.known, &mut said);
     for rule in metadata {
         describe_metadata(*action, rule, &mut said);
@@ -43,11 +48,18 @@ pub(super) fn clause(enforce: &Enforcement) -> Clause {
 }
 
 fn describe_services(action: Action, rule: &ServiceRule, said: &mut Sentences) {
-    let ServiceRule { types, external_names, load_balancers, node_ports, unknown: _ } = rule;
+    let ServiceRule { types, external_ips, external_names, load_balancers, node_ports, unknown: _ } =
+        rule;
     let verb = verb(action);
     let needed = if action == Action::Audit { "" } else { ", which must be set" };
 
     said.list(format!("{verb} Service types"), types.iter().map(spelled));
+    if let Some(rule) = external_ips.as_ref().and_then(Lenient::get) {
+        match rule.known.cidrs.as_deref().unwrap_or_default() {
+            [] if action == Action::Deny => said.say("Denies all external IPs of Services"),
+            cidrs => said.list(format!("{verb} external IPs of Services"), cidrs),
+        }
+    }
     if let Some(ExternalNameRule { hostnames }) = external_names {
         said.list(format!("{verb} external names"), hostnames.iter().map(matcher));
     }
@@ -67,6 +79,16 @@ fn describe_hostnames(action: Action, rule: &IngressRule, said: &mut Sentences) 
     let IngressRule { types, hostnames, unknown: _ } = rule;
     let lead = format!("{} hostnames of {}", verb(action), listed(types.iter().map(spelled)));
     said.list(lead, hostnames.iter().map(matcher));
+}
+
+fn describe_network(action: Action, NetworkRule { policies }: &NetworkRule, said: &mut Sentences) {
+    let Some(NetworkPolicyRule { ingress, egress }) = policies.as_ref().map(|it| &it.known) else {
+        return;
+    };
+    for (traffic, peers) in [("ingress from", ingress), ("egress to", egress)] {
+        let cidrs = peers.iter().flat_map(|it| it.known.cidrs.iter().flatten());
+        said.list(format!("{} NetworkPolicies that grant {traffic}", verb(action)), cidrs);
+    }
 }
 
 fn describe_devices(action: Action, DeviceRule { classes }: &DeviceRule, said: &mut Sentences) {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use tenantgate_api::{
-    DeviceMutation, Mutation, MutationAction, PlacementMutation, PodFragment, RegistryMutation,
-    SecurityMutation, WorkloadMutation,
+    DeviceMutation, Mutation, MutationAction, ParentReference, PlacementMutation, PodFragment,
+    RegistryMutation, SecurityMutation, WorkloadMutation,
 };
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 };
 
 pub(super) fn clause(mutation: &Mutation) -> Clause {
-    let Mutation { action, conditions, workloads, devices, unknown: _ } = mutation;
+    let Mutation { action, conditions, workloads, devices, ingress, unknown: _ } = mutation;
     let mut changes = Changes { action: *action, said: Sentences::default() };
 
     if let Some(workloads) = workloads {
@@ -20,6 +20,9 @@ pub(super) fn clause(mutation: &Mutation) -> Clause {
     }
     if let Some(DeviceMutation { class, unknown: _ }) = devices {
         changes.said.list("Gives device requests that name no class the class", class);
+    }
+    if let Some(parent) = ingress.as_ref().and_then(|it| it.get()?.known.parent_ref()) {
+        changes.of_listener_sets(parent);
     }
 
     Clause::new(conditions, changes.said.0)
@@ -83,6 +86,15 @@ impl Changes {
         self.add("tolerations", tolerations.as_deref().map(fragments));
         self.add("spread constraints", spread.as_deref().map(fragments));
         self.add("affinity", affinity.as_ref().map(|it| vec![fragment(it)]));
+    }
+
+    fn of_listener_sets(&mut self, parent: &ParentReference) {
+        let lead = match self.action {
+            MutationAction::Merge => "Sets the parent of ListenerSets that have none",
+            MutationAction::Replace => "Replaces the parent of ListenerSets",
+        };
+        let path = Vec::from_iter(parent.namespace.iter().chain(&parent.name).map(String::as_str));
+        self.said.say(format!("{lead}: {} {}", parent.kind(), path.join("/")));
     }
 
     /// For a single value, which `merge` leaves alone where the Pod has one.

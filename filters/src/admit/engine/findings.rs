@@ -90,6 +90,11 @@ impl Findings {
         self.warnings.push(warning.to_string());
     }
 
+    /// Warns of a violation that the stored object had already.
+    pub fn tolerate(&mut self, violation: &Violation) {
+        self.warn(format!("already in violation: {violation}"));
+    }
+
     pub fn is_refused(&self) -> bool {
         !self.violations.is_empty()
     }
@@ -131,7 +136,7 @@ impl Findings {
             match had.get_mut(&violation.identity()).filter(|count| **count > 0) {
                 Some(count) => {
                     *count -= 1;
-                    self.warn(format!("already in violation: {violation}"));
+                    self.tolerate(&violation);
                 }
                 None => self.violations.push(violation),
             }

@@ -1,7 +1,7 @@
 //! Addresses and CIDR ranges as Kubernetes reads them: leading zeros are decimal, bits beyond the
 //! prefix are dropped, and an IPv4 address written inside IPv6 is that IPv4 address.
 
-use std::net::IpAddr;
+use std::{fmt::Display, net::IpAddr};
 
 use ipnet::IpNet;
 
@@ -24,6 +24,24 @@ pub fn parse(text: &str) -> Option<IpNet> {
         }
         _ => Some(net.trunc()),
     }
+}
+
+/// As [`parse`], where the length is required.
+pub fn parse_range(text: &str) -> Option<IpNet> {
+    parse(text).filter(|_| text.contains('/'))
+}
+
+/// Whether all software reads alike what [`parse`] accepts. To libc a leading zero means octal,
+/// and an IPv4 address inside IPv6 is of either family.
+pub fn is_standard(text: &str) -> bool {
+    let (address, length) = text.split_once('/').unwrap_or((text, ""));
+    address.parse::<IpAddr>().is_ok_and(|it| it == it.to_canonical())
+        && without_leading_zeros(length) == length
+}
+
+/// What to tell whoever wrote `plain` in a way that has another reading too.
+pub fn ambiguity(plain: impl Display) -> String {
+    format!("can be read in more than one way; write {plain}")
 }
 
 pub fn compile(text: &str, at: &At) -> Option<IpNet> {

@@ -1,6 +1,7 @@
 //! Services: their types, addresses, external names and node ports, by rule and by option.
 
-mod address;
+pub(super) mod address;
+mod external_ips;
 mod load_balancer;
 pub mod node_ports;
 mod options;
@@ -11,7 +12,7 @@ use serde_json::Value;
 use tenantgate_api::{self as api, Action, ServiceType, Tenant};
 
 pub use self::options::ServiceOptions;
-use self::{load_balancer::Range, node_ports::Ports};
+use self::{external_ips::ExternalIps, load_balancer::Range, node_ports::Ports};
 use crate::{
     admit::{Context, Coverage, Family, Findings, Hook, fields::text},
     rules::{Applied, At, Candidate, Matcher, decide},
@@ -28,6 +29,7 @@ pub struct Services;
 pub struct ServiceRule {
     types: Vec<&'static str>,
     ranges: Vec<Range>,
+    external_ips: Vec<ExternalIps>,
     external_names: Vec<Matcher>,
     ports: Vec<Ports>,
 }
@@ -39,9 +41,15 @@ impl ServiceRule {
         let hostnames = spec.external_names.as_ref().map_or(&[][..], |it| &it.hostnames);
         let ports = spec.node_ports.as_ref().map_or(&[][..], |it| &it.ports);
         let range = |cidr: &String, at: &At| Range::compile(cidr, enforce.action, at);
+        let external_ips = spec.external_ips.as_ref().and_then(|spec| {
+            let at = at.field("externalIPs");
+            Some(ExternalIps::compile_all(at.known(at.read(spec)?), enforce.action, &at))
+        });
+
         Some(Self {
             types: spec.types.iter().copied().map(type_name).collect(),
             ranges: at.field("loadBalancers.cidrs").each(cidrs, range),
+            external_ips: external_ips.unwrap_or_default(),
             external_names: at.field("externalNames.hostnames").each(hostnames, Matcher::compile),
             ports: at.field("nodePorts.ports").each(ports, Ports::compile),
         })
@@ -108,6 +116,7 @@ impl Family for Services {
             let rules = part(&rules, |it| &it.external_names);
             decide(&rules, &candidate, |it| it.matches_host(value), findings);
         }
+        external_ips::check(&part(&rules, |it| &it.external_ips), object, findings);
         node_ports::check(&part(&rules, |it| &it.ports), object, findings);
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::fixtures::{Cluster, Trial};
+use crate::fixtures::{Cluster, Trial, fault_paths};
 
 fn service(spec: Value) -> Value {
     json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, "spec": spec})
@@ -97,5 +97,48 @@ fn an_object_of_any_shape_is_judged() {
         [json!(3), json!({"type": 3}), json!({"type": "NodePort", "ports": [3, {"nodePort": "x"}]})]
     {
         assert!(!cluster.write(service(spec)).violations().is_empty());
+    }
+}
+
+#[test]
+fn each_external_ip_has_its_own_verdict() {
+    let listing = |cidrs: &[&str]| json!({"externalIPs": {"cidrs": cidrs}});
+    let (all, some) = (json!({"externalIPs": {}}), listing(&["192.0.2.0/24", " 2001:db8::1 "]));
+    let table = [
+        (vec![("deny", all.clone())], "2001:db8::1", Some("matches a rule for all external IPs")),
+        (vec![("deny", listing(&[]))], "192.0.2.1", Some("is denied")),
+        (vec![("allow", all.clone()), ("audit", all.clone())], "192.0.2.1", None),
+        (vec![("deny", all.clone()), ("allow", all.clone())], "192.0.2.1", Some("is denied")),
+        (vec![("deny", all), ("allow", some.clone())], "192.0.2.1", None),
+        (vec![("allow", some.clone())], "2001:DB8::0001", None),
+        (
+            vec![("allow", some.clone())],
+            "2001:db8::2",
+            Some("allowed: 192.0.2.0/24, 2001:db8::1/128"),
+        ),
+        (vec![("allow", some.clone())], "192.0.2.010", Some("write 192.0.2.10 (")),
+        (vec![("allow", some.clone())], "::ffff:192.0.2.1", Some("write 192.0.2.1 (")),
+        (vec![("deny", some.clone())], "192.0.0.0/8", Some("is not an IP address")),
+        (vec![("audit", some)], "nonsense", None),
+    ];
+    for (rules, ip, expected) in table {
+        let (_, findings) = ruled(&rules).write(service(json!({"externalIPs": [ip]}))).run();
+        let found = Vec::from_iter(findings.violations.iter().map(ToString::to_string));
+        assert_eq!(found.len(), usize::from(expected.is_some()), "{rules:?} {ip}: {found:?}");
+        assert!(found.iter().zip(expected).all(|(it, part)| it.contains(part)), "{found:?}");
+        assert_eq!(findings.audits, [""; 0]);
+        assert_eq!(ruled(&rules).write(service(json!({}))).violations(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_bad_rule_for_external_ips_is_a_fault_at_its_field() {
+    let table = [
+        (json!({"cidrs": ["192.0.2.1", ""]}), "services.externalIPs.cidrs[1]"),
+        (json!({"allowed": ["192.0.2.1"]}), "services.externalIPs.allowed"),
+        (json!(["192.0.2.1"]), "services.externalIPs"),
+    ];
+    for (rule, path) in table {
+        assert_eq!(fault_paths(json!({"services": {"externalIPs": rule}})), [path]);
     }
 }

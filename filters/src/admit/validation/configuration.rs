@@ -12,8 +12,8 @@ use crate::{
     rules::{At, Fault},
 };
 
-/// The webhook paths that end in their phase: Capsule's, and two of ours.
-const PHASED_PATHS: [&str; 20] = [
+/// The webhook paths that end in their phase: Capsule's, and those of ours.
+const PHASED_PATHS: &[&str] = &[
     "namespaces",
     "tenants",
     "tenantowners",
@@ -25,6 +25,7 @@ const PHASED_PATHS: [&str; 20] = [
     "services",
     "ingresses",
     "gateways",
+    "networkpolicies",
     "devices",
     "nodes",
     "serviceaccounts",

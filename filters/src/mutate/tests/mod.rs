@@ -1,6 +1,7 @@
 //! The tables are YAML files beside this one, since their rows are rules and Pods.
 
 mod examples;
+mod listener_sets;
 mod properties;
 mod updates;
 

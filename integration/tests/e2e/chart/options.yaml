@@ -187,8 +187,8 @@ accepted:
         /spec/admission/validating/webhooks/0/timeoutSeconds: 7
         /spec/admission/validating/webhooks/0/matchConditions/0/expression: "false"
         /spec/admission/validating/webhooks/1/failurePolicy: Ignore
-        /spec/admission/mutating/webhooks/27/matchConditions/1/expression: request.resource.resource == 'pods'
-        /spec/admission/mutating/webhooks/28/matchConditions/0/expression: '!(request.resource.resource in ["pods"])'
+        /spec/admission/mutating/webhooks/28/matchConditions/1/expression: request.resource.resource == 'pods'
+        /spec/admission/mutating/webhooks/29/matchConditions/0/expression: '!(request.resource.resource in ["pods"])'
     absent: [forwarding, trial-webhook, PodDisruptionBudget]
 
   - name: beside a Capsule
