@@ -4,6 +4,7 @@ mod binder;
 mod case;
 pub mod door;
 mod mutated_pods;
+mod network;
 mod node_ports;
 mod pod_defaults;
 mod scheduling_defaults;
@@ -22,12 +23,15 @@ macro_rules! tables {
 tables! {
     classes,
     device_rules,
+    external_ips,
     hostnames,
     lifecycle,
+    listener_sets,
     metadata_options,
     metadata_rules,
     mutations,
     namespaces,
+    network_policies,
     placement,
     profiles,
     promotion,

@@ -20,7 +20,30 @@ setup:
       group: gateway.networking.k8s.io
       scope: Namespaced
       names: {kind: ListenerSet, plural: listenersets}
-      versions: *bare
+      # As in listener_sets.yaml, which shares the cluster.
+      versions:
+        - name: v1
+          served: true
+          storage: true
+          subresources: {status: {}}
+          schema:
+            openAPIV3Schema:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+              properties:
+                spec:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  required: [parentRef]
+                  properties:
+                    parentRef:
+                      type: object
+                      required: [name]
+                      properties:
+                        group: {type: string, default: gateway.networking.k8s.io}
+                        kind: {type: string, default: Gateway}
+                        name: {type: string}
+                        namespace: {type: string}
   - <<: *definition
     metadata: {name: httproutes.gateway.networking.k8s.io, annotations: *unapproved}
     spec:
@@ -162,9 +185,9 @@ cases:
         object: {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: refused}, spec: {listeners: [{hostname: bank.test}, {port: 80}]}}
         refused: ['spec.listeners[0].hostname "bank.test"', 'spec.listeners[1].hostname must name a host']
       - as: admin
-        object: {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {name: g95}, spec: {listeners: [{hostname: eu.maps.test}]}}
+        object: {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {name: g95}, spec: {parentRef: {name: edge}, listeners: [{hostname: eu.maps.test}]}}
       - as: admin
-        object: {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {name: refused}, spec: {listeners: [{hostname: bank.test}, {port: 80}]}}
+        object: {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {name: refused}, spec: {parentRef: {name: edge}, listeners: [{hostname: bank.test}, {port: 80}]}}
         refused: ['spec.listeners[0].hostname "bank.test"', 'spec.listeners[1].hostname must name a host']
       - as: admin
         object: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: g97}, spec: {hostnames: [eu.maps.test, us.maps.test]}}
