@@ -6,11 +6,14 @@ use kube::Client;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, value::RawValue};
 use tenantgate_filters::{
-    admit::Lookup,
+    admit::{Excerpt, Lookup},
     request::{Query, Resource},
 };
 
 use crate::{raw, status_code};
+
+/// In bytes of JSON. It holds the names and labels of some 50,000 Pods.
+const LARGEST_EXCERPT: usize = 16 * 1024 * 1024;
 
 /// `None` when there is no such object.
 pub async fn get(client: &Client, path: &str) -> kube::Result<Option<Value>> {
@@ -52,7 +55,7 @@ where
 
 /// The answer to what the engine has asked for.
 pub async fn look_up(client: &Client, lookup: &Lookup) -> kube::Result<Vec<Value>> {
-    let Lookup { group, version, plural, namespace, name } = lookup.clone();
+    let Lookup { group, version, plural, namespace, name, excerpt } = lookup.clone();
     let (group, plural) = (group.into(), plural.into());
     let resource = Resource { group, version, plural, namespace, name, subresource: None };
     match resource.name.as_deref() {
@@ -62,7 +65,10 @@ pub async fn look_up(client: &Client, lookup: &Lookup) -> kube::Result<Vec<Value
         Some(_) => Ok(Vec::from_iter(get(client, &resource.object_path()).await?)),
         None => {
             let path = resource.collection_path(resource.namespace.as_deref());
-            list(client, &path, &Query::default()).await
+            match excerpt {
+                Some(excerpt) => list_excerpt(client, &path, &excerpt, LARGEST_EXCERPT).await,
+                None => list(client, &path, &Query::default()).await,
+            }
         }
     }
 }
@@ -79,4 +85,32 @@ pub async fn visit(
         page.items.iter().for_each(|item| visitor(item));
     }
     Ok(())
+}
+
+/// Holds one page of whole objects at a time, and fails once it has kept over `most_bytes`.
+async fn list_excerpt(
+    client: &Client,
+    path: &str,
+    excerpt: &Excerpt,
+    most_bytes: usize,
+) -> kube::Result<Vec<Value>> {
+    let form = if excerpt.is_of_metadata() { raw::Form::Metadata } else { raw::Form::Whole };
+    let query = match &excerpt.labels {
+        Some(labels) => Query::default().with("labelSelector", labels),
+        None => Query::default(),
+    };
+
+    let (mut pages, mut kept, mut bytes) = (raw::Pages::new(path, &query, form), Vec::new(), 0);
+    while let Some(page) = pages.next(client).await? {
+        for item in page.items {
+            let object = excerpt.of(&raw::decode(&item).map_err(kube::Error::SerdeError)?);
+            bytes += object.to_string().len();
+            if bytes > most_bytes {
+                let cause = format!("{path} holds too much to be judged: over {most_bytes} bytes");
+                return Err(kube::Error::Service(cause.into()));
+            }
+            kept.push(object);
+        }
+    }
+    Ok(kept)
 }

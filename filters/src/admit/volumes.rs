@@ -61,6 +61,7 @@ impl Family for Volumes {
             plural: "persistentvolumes",
             namespace: None,
             name: Some(name.into()),
+            excerpt: None,
         };
         let tenant = &tenant.reference.name;
         if let Found::Objects(found) = context.look_up(lookup)

@@ -77,6 +77,7 @@ pub(super) fn is_current_revision(
         plural: "deployments",
         namespace: Some(site.into()),
         name: Some(text(&owner["name"]).unwrap_or_default().into()),
+        excerpt: None,
     });
     matches!(found, Found::Objects([deployment])
         if deployment["spec"]["template"]["spec"] == object["spec"]["template"]["spec"])

@@ -56,6 +56,7 @@ pub fn inherit_secrets(context: &Context<'_>, spec: &mut Value) {
         plural: "serviceaccounts",
         namespace: context.write.resource.namespace.clone(),
         name: Some(account(spec).into()),
+        excerpt: None,
     });
     if let Found::Objects([account]) = found {
         PULL_SECRETS.write(spec, account["imagePullSecrets"].clone());

@@ -109,7 +109,7 @@ impl ClassKind {
         }
 
         let (group, version, plural) = (self.group, "v1".into(), self.plural);
-        let all = Lookup { group, version, plural, namespace: None, name: None };
+        let all = Lookup { group, version, plural, namespace: None, name: None, excerpt: None };
         if let Found::Objects(classes) = context.look_up(all)
             && let Some(class) = self.cluster_default_among(classes)
             && let Some(spec) = map_mut(object, &["spec"])
@@ -164,6 +164,7 @@ impl ClassKind {
             plural: self.plural,
             namespace: None,
             name: Some(name.into()),
+            excerpt: None,
         })
     }
 

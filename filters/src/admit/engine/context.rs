@@ -104,6 +104,7 @@ impl<'a> Context<'a> {
             plural: "quantityledgers",
             namespace: Some(self.snapshot.ledger_namespace()?.into()),
             name: Some(quota.ledger_name()),
+            excerpt: None,
         }) else {
             return None;
         };

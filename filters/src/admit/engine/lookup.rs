@@ -6,7 +6,9 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+use super::fields::map_mut;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Lookup {
@@ -17,6 +19,17 @@ pub struct Lookup {
     pub namespace: Option<String>,
     /// `None` for all of them.
     pub name: Option<String>,
+    /// For a list that tenants can make long. `None` asks for every object, whole.
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The part of a list that a family reads. An answer may hold more.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Excerpt {
+    /// As a `labelSelector` parameter takes it.
+    pub labels: Option<String>,
+    /// Each is names joined by dots.
+    pub fields: &'static [&'static str],
 }
 
 pub enum Found<'a> {
@@ -30,6 +43,27 @@ pub enum Found<'a> {
 pub struct Lookups {
     answers: BTreeMap<Lookup, Vec<Value>>,
     unanswered: Mutex<BTreeSet<Lookup>>,
+}
+
+impl Excerpt {
+    pub fn is_of_metadata(&self) -> bool {
+        self.fields.iter().all(|field| field.starts_with("metadata."))
+    }
+
+    /// The object with no other fields than these.
+    pub fn of(&self, object: &Value) -> Value {
+        let mut excerpt = Value::Object(Map::new());
+        for field in self.fields {
+            let path = Vec::from_iter(field.split('.'));
+            let value = path.iter().fold(object, |parent, name| &parent[name]);
+            if let Some((name, parents)) = path.split_last().filter(|_| !value.is_null())
+                && let Some(parent) = map_mut(&mut excerpt, parents)
+            {
+                parent.insert((*name).into(), value.clone());
+            }
+        }
+        excerpt
+    }
 }
 
 impl Lookups {

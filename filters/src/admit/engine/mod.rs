@@ -7,6 +7,7 @@ pub mod fields;
 mod findings;
 mod hooks;
 mod lookup;
+mod scale;
 mod write;
 
 use serde_json::Value;
@@ -19,7 +20,8 @@ pub use self::{
     family::Family,
     findings::{Findings, NamespaceClaim, Violation},
     hooks::{Hook, Hooks, Phase, Tuning},
-    lookup::{Found, Lookup, Lookups},
+    lookup::{Excerpt, Found, Lookup, Lookups},
+    scale::{Scaled, scale_coverage, scaled_kind},
     write::{Operation, Write},
 };
 use super::managed;

@@ -74,7 +74,10 @@ impl Write<'_> {
     /// that is empty is left out.
     pub(super) fn request(&self, object: Option<&Value>) -> Value {
         let Resource { group, version, plural, namespace, name, subresource } = self.resource;
-        let kind = json!({"group": group, "version": version, "kind": self.kind});
+        let kind = match self.subresource() {
+            "scale" => json!({"group": "autoscaling", "version": "v1", "kind": "Scale"}),
+            _ => json!({"group": group, "version": version, "kind": self.kind}),
+        };
         let resource = json!({"group": group, "version": version, "resource": plural});
         let name = name.as_deref().or_else(|| object?["metadata"]["name"].as_str());
         let extra = Some(&self.user.extra).filter(|extra| !extra.is_empty());

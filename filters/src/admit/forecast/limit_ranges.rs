@@ -17,6 +17,7 @@ pub(super) fn fill_in(context: &Context<'_>, pod: &mut Value) {
         plural: "limitranges",
         namespace: context.write.resource.namespace.clone(),
         name: None,
+        excerpt: None,
     };
     let (Found::Objects(ranges), Some(spec)) = (context.look_up(lookup), pod.get_mut("spec"))
     else {

@@ -32,6 +32,7 @@ pub fn check(
         plural: "ingresses",
         namespace: (scope == CollisionScope::Namespace).then(|| namespace.name.clone()),
         name: None,
+        excerpt: None,
     }) else {
         return;
     };

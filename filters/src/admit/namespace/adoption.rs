@@ -61,6 +61,7 @@ fn find(context: &Context<'_>, name: &str) -> Option<(TenantRef, bool)> {
         plural: "tenants",
         namespace: None,
         name: Some(name.into()),
+        excerpt: None,
     };
     let metadata = match context.look_up(lookup) {
         Found::Objects(found) => Context::metadata(found.first()?),

@@ -2,15 +2,16 @@
 //! say, when the door reserves it.
 
 mod charge;
-mod scale;
 #[cfg(test)]
 mod tests;
 
 use serde_json::Value;
 
 use self::charge::Change;
-pub use self::scale::scaled_kind;
-use super::{Context, Coverage, Family, Findings, Hook, Inspection, Operation, Write};
+pub use super::scaled_kind;
+use super::{
+    Context, Coverage, Family, Findings, Hook, Inspection, Operation, Scaled, Write, scale_coverage,
+};
 use crate::{
     labels::{CONTROLLER, MANAGED_BY},
     quota::{Counted, Named, ObjectKind, Quota, QuotaId},
@@ -69,7 +70,7 @@ impl Family for Quotas {
         let scaled;
         let (old, new) = match write.subresource() {
             "scale" => {
-                let Some(found) = scale::Scaled::of(context, new) else { return };
+                let Some(found) = Scaled::of(context, new) else { return };
                 scaled = found;
                 (Some(&scaled.before), &scaled.after)
             }
@@ -112,5 +113,6 @@ fn coverage(counted: &Counted) -> Vec<Coverage> {
         operations: &[Operation::Update],
         ..whole.clone()
     });
-    [whole].into_iter().chain(parts).chain(scale::coverage(counted)).collect()
+    let scale = scale_coverage(&counted.group, name).filter(|_| counted.reads_content);
+    [whole].into_iter().chain(parts).chain(scale).collect()
 }

@@ -14,7 +14,7 @@ use tenantgate_controller::{
     objects,
 };
 use tenantgate_filters::{
-    admit::{Effort, Findings, Lookups, Phase, Target, quotas::scaled_kind},
+    admit::{Effort, Findings, Lookups, Phase, Target, scaled_kind},
     request::Resource,
 };
 use tokio::time::Instant;

@@ -2,11 +2,8 @@
 
 use serde_json::Value;
 
-use crate::{
-    admit::{Context, Coverage, Found, Lookup, Operation, fields::map_mut},
-    quota::{Counted, Named},
-    request::Resource,
-};
+use super::{Context, Coverage, Found, Lookup, Operation, fields::map_mut};
+use crate::request::Resource;
 
 /// By group, kind and plural. A custom kind says in its CRD where it keeps its replicas.
 const SCALABLE: [(&str, &str, &str); 4] = [
@@ -16,26 +13,24 @@ const SCALABLE: [(&str, &str, &str); 4] = [
     ("apps", "StatefulSet", "statefulsets"),
 ];
 
+/// The object whose `scale` is written.
 pub struct Scaled {
     pub before: Value,
     pub after: Value,
 }
 
-/// The kind of the object whose `scale` this is, if a quota can charge for it.
+/// The kind of the object whose `scale` this is, if a family can judge it.
 pub fn scaled_kind(resource: &Resource) -> Option<&'static str> {
     row(resource).map(|(_, kind, _)| kind)
 }
 
-/// By plural, since the API server tells a webhook that the kind is Scale.
-pub fn coverage(counted: &Counted) -> Option<Coverage> {
-    let (group, _, plural) = SCALABLE.into_iter().find(|(group, kind, plural)| {
-        counted.group == *group
-            && match &counted.named {
-                Named::Kind(name) => name == kind,
-                Named::Plural(name) => name == plural,
-            }
-    })?;
-    counted.reads_content.then(|| Coverage {
+/// `name` is a kind or its plural. The coverage is by plural, since the API server tells a webhook
+/// that the kind is Scale.
+pub fn scale_coverage(group: &str, name: &str) -> Option<Coverage> {
+    let mut rows = SCALABLE.into_iter();
+    let (.., plural) =
+        rows.find(|(of, kind, plural)| *of == group && [*kind, *plural].contains(&name))?;
+    Some(Coverage {
         subresources: &["scale"],
         operations: &[Operation::Update],
         ..Coverage::of_plural(group, plural)
@@ -53,6 +48,7 @@ impl Scaled {
             plural,
             namespace: resource.namespace.clone(),
             name: Some(scale["metadata"]["name"].as_str()?.into()),
+            excerpt: None,
         }) else {
             return None;
         };
