@@ -4489,7 +4489,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: e27059a9aa468bd
+    tenantgate.projectcapsule.dev/schema-hash: c14e54d715916ec
   name: rulestatuses.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -4931,6 +4931,43 @@ spec:
                       description: Matches Pods.
                       nullable: true
                       properties:
+                        disruptionBudgets:
+                          description: Limits on the PodDisruptionBudgets that select the targeted Pods and templates.
+                          nullable: true
+                          properties:
+                            allowOverlap:
+                              description: |-
+                                Whether several budgets may select one workload. Allow matches the workloads that comply,
+                                and deny and audit those that do not.
+                              nullable: true
+                              type: boolean
+                            evictableReplicas:
+                              description: |-
+                                How many of a controller's replicas each budget must let go at once; matched in the same
+                                way. Needs the target deployment, statefulset, replicaset or replicationcontroller.
+                              nullable: true
+                              properties:
+                                max:
+                                  description: The most that matches.
+                                  format: int64
+                                  nullable: true
+                                  type: integer
+                                min:
+                                  description: The least that matches.
+                                  format: int64
+                                  nullable: true
+                                  type: integer
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            unhealthyPodEvictionPolicies:
+                              description: >-
+                                AlwaysAllow or IfHealthyBudget, to match. A budget that names none has
+                                IfHealthyBudget.
+                              items:
+                                type: string
+                              type: array
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         placement:
                           description: Scheduling settings to match.
                           properties:
@@ -6200,6 +6237,43 @@ spec:
                         description: Matches Pods.
                         nullable: true
                         properties:
+                          disruptionBudgets:
+                            description: Limits on the PodDisruptionBudgets that select the targeted Pods and templates.
+                            nullable: true
+                            properties:
+                              allowOverlap:
+                                description: |-
+                                  Whether several budgets may select one workload. Allow matches the workloads that comply,
+                                  and deny and audit those that do not.
+                                nullable: true
+                                type: boolean
+                              evictableReplicas:
+                                description: |-
+                                  How many of a controller's replicas each budget must let go at once; matched in the same
+                                  way. Needs the target deployment, statefulset, replicaset or replicationcontroller.
+                                nullable: true
+                                properties:
+                                  max:
+                                    description: The most that matches.
+                                    format: int64
+                                    nullable: true
+                                    type: integer
+                                  min:
+                                    description: The least that matches.
+                                    format: int64
+                                    nullable: true
+                                    type: integer
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              unhealthyPodEvictionPolicies:
+                                description: >-
+                                  AlwaysAllow or IfHealthyBudget, to match. A budget that names none has
+                                  IfHealthyBudget.
+                                items:
+                                  type: string
+                                type: array
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           placement:
                             description: Scheduling settings to match.
                             properties:
@@ -7412,6 +7486,43 @@ spec:
                           description: Matches Pods.
                           nullable: true
                           properties:
+                            disruptionBudgets:
+                              description: Limits on the PodDisruptionBudgets that select the targeted Pods and templates.
+                              nullable: true
+                              properties:
+                                allowOverlap:
+                                  description: |-
+                                    Whether several budgets may select one workload. Allow matches the workloads that comply,
+                                    and deny and audit those that do not.
+                                  nullable: true
+                                  type: boolean
+                                evictableReplicas:
+                                  description: |-
+                                    How many of a controller's replicas each budget must let go at once; matched in the same
+                                    way. Needs the target deployment, statefulset, replicaset or replicationcontroller.
+                                  nullable: true
+                                  properties:
+                                    max:
+                                      description: The most that matches.
+                                      format: int64
+                                      nullable: true
+                                      type: integer
+                                    min:
+                                      description: The least that matches.
+                                      format: int64
+                                      nullable: true
+                                      type: integer
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                unhealthyPodEvictionPolicies:
+                                  description: >-
+                                    AlwaysAllow or IfHealthyBudget, to match. A budget that names none has
+                                    IfHealthyBudget.
+                                  items:
+                                    type: string
+                                  type: array
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             placement:
                               description: Scheduling settings to match.
                               properties:
@@ -8227,7 +8338,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: a680d24bdb6548e9
+    tenantgate.projectcapsule.dev/schema-hash: 99f2ff41cb1e8d8
   name: tenants.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -10133,6 +10244,43 @@ spec:
                           description: Matches Pods.
                           nullable: true
                           properties:
+                            disruptionBudgets:
+                              description: Limits on the PodDisruptionBudgets that select the targeted Pods and templates.
+                              nullable: true
+                              properties:
+                                allowOverlap:
+                                  description: |-
+                                    Whether several budgets may select one workload. Allow matches the workloads that comply,
+                                    and deny and audit those that do not.
+                                  nullable: true
+                                  type: boolean
+                                evictableReplicas:
+                                  description: |-
+                                    How many of a controller's replicas each budget must let go at once; matched in the same
+                                    way. Needs the target deployment, statefulset, replicaset or replicationcontroller.
+                                  nullable: true
+                                  properties:
+                                    max:
+                                      description: The most that matches.
+                                      format: int64
+                                      nullable: true
+                                      type: integer
+                                    min:
+                                      description: The least that matches.
+                                      format: int64
+                                      nullable: true
+                                      type: integer
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                unhealthyPodEvictionPolicies:
+                                  description: >-
+                                    AlwaysAllow or IfHealthyBudget, to match. A budget that names none has
+                                    IfHealthyBudget.
+                                  items:
+                                    type: string
+                                  type: array
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             placement:
                               description: Scheduling settings to match.
                               properties:

@@ -38,10 +38,11 @@
 - {apiGroups: [{{ quote $group }}], resources: {{ splitList " " $resources | toJson }}, verbs: [get, list, watch]}
 {{- end }}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
-# The controllers whose Pods a Tenant would refuse.
-- {apiGroups: [""], resources: [replicationcontrollers], verbs: [list]}
-- {apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [list]}
-- {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list]}
+# The controllers whose Pods a Tenant would refuse, and the disruption budgets over them.
+- {apiGroups: [""], resources: [replicationcontrollers], verbs: [get, list]}
+- {apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [get, list]}
+- {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [get, list]}
+- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list]}
 {{- end }}
 {{- if not .Values.proxyOnly }}
 - {apiGroups: [capsule.clastix.io], resources: ["*"], verbs: [create, update, patch, delete]}

@@ -114,3 +114,35 @@ async fn list_excerpt(
     }
     Ok(kept)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use http::{Request, Response, header::ACCEPT};
+    use kube::client::Body;
+    use serde_json::json;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn an_excerpt_asks_for_little_keeps_less_and_fails_when_it_is_too_large() {
+        // Each object is named after what was asked for.
+        let echo = tower::service_fn(async |request: Request<Body>| {
+            let name = format!("{} {:?}", request.uri(), request.headers()[ACCEPT]);
+            let item = json!({"metadata": {"name": name, "annotations": {"large": "text"}}});
+            let page = json!({"metadata": {}, "items": [item, item]}).to_string();
+            Ok::<_, Infallible>(Response::new(Body::from(page.into_bytes())))
+        });
+        let client = Client::new(echo, "default");
+        let excerpt = Excerpt { labels: Some("web".into()), fields: &["metadata.name"] };
+
+        let kept = list_excerpt(&client, "/pods", &excerpt, 1000).await.unwrap();
+        let text = kept[0].to_string();
+        assert!(text.contains("labelSelector=web") && text.contains("MetadataList"), "{text}");
+        assert!(kept.len() == 2 && !text.contains("large"), "{text}");
+
+        let error = list_excerpt(&client, "/pods", &excerpt, text.len()).await.unwrap_err();
+        assert!(error.to_string().contains("/pods holds too much"), "{error}");
+    }
+}

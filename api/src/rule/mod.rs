@@ -5,6 +5,7 @@
 
 mod addresses;
 mod devices;
+mod disruption;
 mod enforce;
 mod lenient;
 mod listener_sets;
@@ -24,7 +25,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::{addresses::*, lenient::*, listener_sets::*};
+pub use self::{addresses::*, disruption::*, lenient::*, listener_sets::*};
 pub use self::{devices::*, open::*, placement::*, profiles::*};
 pub use self::{enforce::*, mutate::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;

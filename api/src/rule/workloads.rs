@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Matcher, Open, PlacementRule, SecurityRule};
+use crate::{DisruptionBudgetRule, Lenient, Matcher, Open, PlacementRule, SecurityRule};
 
 /// Properties of a Pod to match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +31,9 @@ pub struct WorkloadRule {
     /// Seccomp and AppArmor profiles to match.
     #[serde(default, skip_serializing_if = "Open::is_empty")]
     pub security: Open<SecurityRule>,
+    /// Limits on the PodDisruptionBudgets that select the targeted Pods and templates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disruption_budgets: Option<Lenient<Open<DisruptionBudgetRule>>>,
     /// Fields that this crate has no type for.
     #[serde(flatten)]
     pub unknown: BTreeMap<String, Value>,
@@ -91,6 +94,13 @@ impl WorkloadKind {
 
     pub fn of(group: &str, kind: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|it| it.group_and_kind() == (group, kind))
+    }
+
+    pub fn has_replicas(self) -> bool {
+        matches!(
+            self,
+            Self::Deployment | Self::StatefulSet | Self::ReplicaSet | Self::ReplicationController
+        )
     }
 
     pub fn group_and_kind(self) -> (&'static str, &'static str) {

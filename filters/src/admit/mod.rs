@@ -70,6 +70,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &devices::DeviceRules,
     &volumes::Volumes,
     &workloads::Workloads,
+    &workloads::budgets::DisruptionBudgets,
     &replication::Authors,
     &quotas::NATIVE,
     &quotas::CUSTOM,

@@ -134,6 +134,26 @@ fn addresses_are_judged_in_the_tenants_own_policies_and_services() {
 }
 
 #[test]
+fn a_live_budget_overlaps_another_but_not_itself() {
+    let study =
+        study("rules: [{enforce: {workloads: {disruptionBudgets: {allowOverlap: false}}}}]");
+    let spec = "spec: {selector: {}}";
+    let [own, second] = ["web", "second"].map(|it| format!("{{metadata: {{name: {it}}}, {spec}}}"));
+    let (budgets, pod) = ("poddisruptionbudgets", ("pods", "{metadata: {name: web}}"));
+    let (alone, both) = ([pod, (budgets, &own)], [pod, (budgets, &own), (budgets, &second)]);
+    let table = [
+        ("policy/PodDisruptionBudget", spec, "itself"),
+        ("Pod", "spec: {}", "itself"),
+        ("apps/Deployment", "spec: {template: {spec: {}}}", "Pod"),
+    ];
+    for (of, object, refused) in table {
+        assert!(study.reading(&study.site(&study.namespaces()[0]), &kind(of)).is_some(), "{of}");
+        assert_eq!(brief(verdict(&study, of, object, &alone)), "admitted", "{of}");
+        assert_eq!(brief(verdict(&study, of, object, &both)), refused, "{of}");
+    }
+}
+
+#[test]
 fn a_template_stands_for_what_is_made_of_it_and_what_is_over_is_passed_over() {
     let pod = format!("spec: {FOREIGN}");
     let template = format!("template: {{{pod}}}");

@@ -3,6 +3,7 @@
 //! Every type of the API is taken apart here without `..`, so a new field does not compile until
 //! it has its sentence. The `unknown` maps need none: they make a rule one that cannot be used.
 
+mod disruption;
 mod enforce;
 mod mutate;
 mod options;

@@ -7,6 +7,7 @@ use tenantgate_api::{
 };
 
 use super::{
+    disruption,
     phrases::{Sentences, listed, matcher, open_matcher, verb},
     placement,
 };
@@ -20,6 +21,7 @@ pub(super) fn describe(action: Action, rule: &WorkloadRule, said: &mut Sentences
         schedulers,
         placement,
         security,
+        disruption_budgets: _,
         unknown: _,
     } = rule;
     let PlacementRule {
@@ -64,6 +66,7 @@ pub(super) fn describe(action: Action, rule: &WorkloadRule, said: &mut Sentences
         let profiles = all.iter().map(|it| profile(&it.known));
         say(&format!("{what} profiles"), &confined, profiles.collect());
     }
+    disruption::describe(action, rule, said);
 }
 
 /// `Pods` where all of `among` are selected, and else `the containers of Pods`.

@@ -1,6 +1,7 @@
 //! The family for Pods and the controllers that make them: `enforce.workloads`, and the options
 //! `containerRegistries` and `imagePullPolicies`.
 
+pub mod budgets;
 mod deprecation;
 pub mod image;
 mod options;

@@ -75,6 +75,12 @@ impl Range {
     }
 }
 
+impl From<Range> for RangeInclusive<i64> {
+    fn from(range: Range) -> Self {
+        range.0
+    }
+}
+
 /// As Go reads a string field: empty when it is absent.
 pub fn string(value: &Value) -> &str {
     value.as_str().unwrap_or_default()

@@ -18,6 +18,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tenantgate_api::{Open, PlacementRule};
 
+pub(super) use self::criteria::Range;
 use self::{
     affinity::Affinity, node_selector::NodeSelector, spread::Spread, tolerations::Tolerations,
 };

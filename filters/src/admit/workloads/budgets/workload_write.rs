@@ -1,0 +1,36 @@
+//! Holds a Pod or a controller that is written against the budgets of its namespace.
+
+use serde_json::Value;
+use tenantgate_api::WorkloadKind;
+
+use super::{budget::Budget, cover::Cover, subject::Subject, verdict::Rules};
+use crate::admit::{Context, Findings, Scaled};
+
+pub fn judge(
+    context: &Context<'_>,
+    rules: &Rules<'_>,
+    kind: WorkloadKind,
+    new: &Value,
+    findings: &mut Findings,
+) {
+    let write = context.write;
+    let Some(budgets) = Budget::look_up(context).filter(|all| !all.is_empty()) else { return };
+
+    let scaled;
+    let (old, new) = match write.subresource() {
+        "scale" => {
+            let Some(found) = Scaled::of(context, new) else { return };
+            scaled = found;
+            (Some(&scaled.before), &scaled.after)
+        }
+        _ => (write.old, new),
+    };
+
+    let asked = rules.questions(kind);
+    let facts = |object| Cover::new(&Subject::new(kind, object), &budgets).facts(asked, None);
+    let (former, workload) = (old.map(facts).unwrap_or_default(), write.describe(Some(new)));
+    for (topic, fact) in facts(new) {
+        let is_excused = rules.excuse(kind, &fact, former.get(&topic));
+        rules.judge((kind, &workload), &fact, is_excused, findings);
+    }
+}
