@@ -3,6 +3,7 @@
 mod binder;
 mod case;
 pub mod door;
+mod evictions;
 mod mutated_pods;
 mod network;
 mod node_ports;
@@ -23,6 +24,7 @@ macro_rules! tables {
 tables! {
     classes,
     device_rules,
+    disruption_budgets,
     external_ips,
     hostnames,
     lifecycle,

@@ -58,6 +58,37 @@ fn rules_select_by_the_namespace_in_the_input_and_by_the_user() {
 }
 
 #[test]
+fn the_budgets_and_workloads_in_the_input_are_held_against_each_other() {
+    let limits = json!({"allowOverlap": false, "evictableReplicas": {"min": 1}});
+    let workloads = json!({"targets": ["pod", "deployment"], "disruptionBudgets": limits});
+    let spec = json!({
+        "owners": [{"kind": "User", "name": "owner"}], "rules": [{"enforce": {"workloads": workloads}}],
+    });
+    let tenant = object("capsule.clastix.io/v1beta2", "Tenant", json!({"name": "farm"}), spec);
+    let template = json!({"spec": {"containers": [{"name": "c", "image": "web"}]}});
+    let spec = json!({"replicas": 2, "template": template});
+    let deployment = object("apps/v1", "Deployment", json!({"name": "web"}), spec);
+    let budget = |name: &str, namespace: &str, available: i64| {
+        let metadata = json!({"name": name, "namespace": namespace});
+        let spec = json!({"selector": {}, "minAvailable": available});
+        object("policy/v1", "PodDisruptionBudget", metadata, spec)
+    };
+
+    let table = [
+        (budget("a", "farm-web", 1) + &budget("b", "farm-db", 2), "admitted admitted admitted"),
+        (budget("a", "farm-web", 2), "refused refused"),
+        (budget("a", "farm-web", 1) + &budget("b", "farm-web", 1), "refused refused refused"),
+    ];
+    for (budgets, expected) in table {
+        let (_, report) = report("-n farm-web", format!("{tenant}{deployment}{budgets}"));
+        let objects = report["objects"].as_array().unwrap().iter();
+        let verdicts = objects.filter_map(|it| it["verdict"].as_str()).filter(|it| *it != "valid");
+        assert_eq!(Vec::from_iter(verdicts).join(" "), expected, "{report}");
+        assert!(report["needsCluster"].to_string().contains("poddisruptionbudgets"), "{report}");
+    }
+}
+
+#[test]
 fn a_class_in_the_input_is_judged_and_one_that_is_not_is_named() {
     let spec = json!({"storageClassName": "fast"});
     let claim = object("v1", "PersistentVolumeClaim", json!({"name": "data"}), spec);
