@@ -25,6 +25,11 @@ impl Budget {
         self.spend(bytes / 10)
     }
 
+    /// Never more than the limit, since what exceeds it is not done.
+    pub fn spent(&self) -> usize {
+        self.spent.min(self.limit)
+    }
+
     pub fn is_exceeded(&self) -> bool {
         self.spent > self.limit
     }

@@ -11,13 +11,19 @@ use super::{
 };
 
 pub(super) fn evaluate(root: &Node, variables: &Variables, budget: &mut Budget) -> Outcome {
-    Evaluation { variables, locals: Vec::new(), budget }.value(root)
+    Evaluation { variables, locals: Vec::new(), budget, skips_failures: false }.value(root)
+}
+
+/// What is left of a failed result once the items that fail are left out of its lists.
+pub(super) fn salvage(root: &Node, variables: &Variables, budget: &mut Budget) -> Outcome {
+    Evaluation { variables, locals: Vec::new(), budget, skips_failures: true }.value(root)
 }
 
 struct Evaluation<'a> {
     variables: &'a Variables,
     locals: Vec<Value>,
     budget: &'a mut Budget,
+    skips_failures: bool,
 }
 
 /// A list's indices and items, or a map's keys and values.
@@ -93,7 +99,8 @@ impl Evaluation<'_> {
         self.budget.spend(items.len() / 10)?;
         let mut list = Vec::new();
         for (item, optional) in items {
-            list.extend(self.element(item, *optional)?);
+            let element = self.element(item, *optional);
+            list.extend(self.skipped(element)?);
         }
         Ok(Value::List(list.into()))
     }
@@ -162,12 +169,8 @@ impl Evaluation<'_> {
         let (mut list, mut map) = (Vec::new(), BTreeMap::new());
         for bound in bindings {
             self.budget.spend(1)?;
-            if let Some(filter) = &expansion.filter
-                && !truth(self.with(&bound, filter)?)?
-            {
-                continue;
-            }
-            let result = self.with(&bound, &expansion.body)?;
+            let result = self.turn(expansion, &bound);
+            let Some(result) = self.skipped(result)? else { continue };
             match expansion.kind {
                 Macro::ToList => list.push(result),
                 Macro::ToMap => drop(map.insert(bound[0].key(self.budget)?, result)),
@@ -179,6 +182,20 @@ impl Evaluation<'_> {
             Macro::ToMap => Value::Map(Arc::new(map)),
             _ => Value::List(list.into()),
         })
+    }
+
+    /// `None` for an item that the macro's filter drops.
+    fn turn(&mut self, expansion: &Expansion, bound: &[Value]) -> Outcome<Option<Value>> {
+        if let Some(filter) = &expansion.filter
+            && !truth(self.with(bound, filter)?)?
+        {
+            return Ok(None);
+        }
+        self.with(bound, &expansion.body).map(Some)
+    }
+
+    fn skipped(&self, item: Outcome<Option<Value>>) -> Outcome<Option<Value>> {
+        if self.skips_failures { Ok(item.unwrap_or(None)) } else { item }
     }
 
     fn with(&mut self, bound: &[Value], body: &Node) -> Outcome {

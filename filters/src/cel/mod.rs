@@ -1,10 +1,11 @@
-//! CEL conditions over JSON values, under limits on length, depth and cost.
+//! CEL conditions and amounts over JSON values, under limits on length, depth and cost.
 //!
 //! The evaluator is our own because every step must be charged before it is taken.
 
 pub(crate) mod budget;
 pub(crate) mod pattern;
 
+mod amount;
 mod evaluate;
 mod functions;
 mod lexer;
@@ -20,6 +21,7 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc};
 
+pub use amount::Amount;
 pub(crate) use text::{excerpt, go_float, position, unescape};
 
 use budget::Budget;
@@ -47,6 +49,8 @@ pub enum CelError {
     Invalid { line: usize, column: usize, reason: String },
     #[error("the expression does not give a bool")]
     NotBool,
+    #[error("the expression does not give a quantity or a list of them, as quantity() makes")]
+    NotQuantity,
     #[error("the expression exceeded the cost limit of {COST_LIMIT}")]
     TooCostly,
     #[error("{0}")]
@@ -63,13 +67,16 @@ pub struct ConditionError {
 impl Expression {
     /// Checks `source`, which may read only `variables`.
     pub fn compile(source: &str, variables: &[&str]) -> Result<Self, CelError> {
-        if source.chars().nth(MAX_LENGTH).is_some() {
-            return Err(CelError::TooLong);
-        }
-        let root = parser::parse(source, variables).map_err(|(offset, reason)| {
-            let (line, column) = position(source, offset);
-            CelError::Invalid { line, column, reason }
-        })?;
+        Self::compile_within(source, variables, &mut { COST_LIMIT })
+    }
+
+    /// Compiling its regular expressions is paid from `allowance`, which many expressions may share.
+    pub fn compile_within(
+        source: &str,
+        variables: &[&str],
+        allowance: &mut usize,
+    ) -> Result<Self, CelError> {
+        let root = parse(source, variables, allowance)?;
         match root.yields() {
             Yields::Other => Err(CelError::NotBool),
             Yields::Bool | Yields::Any => Ok(Self(Arc::new(root))),
@@ -77,13 +84,25 @@ impl Expression {
     }
 
     pub fn holds(&self, variables: &Variables) -> Result<bool, CelError> {
-        let mut budget = cost_budget();
-        match evaluate::evaluate(&self.0, variables, &mut budget) {
-            _ if budget.is_exceeded() => Err(CelError::TooCostly),
-            Ok(Value::Bool(verdict)) => Ok(verdict),
-            Ok(_) => Err(CelError::NotBool),
-            Err(reason) => Err(CelError::Failed(reason)),
+        self.holds_within(variables, &mut { COST_LIMIT })
+    }
+
+    /// The cost is paid from `allowance`, and may exceed neither that nor the limit.
+    pub fn holds_within(
+        &self,
+        variables: &Variables,
+        allowance: &mut usize,
+    ) -> Result<bool, CelError> {
+        let outcome = paid(allowance, |budget| evaluate::evaluate(&self.0, variables, budget));
+        match outcome?.map_err(CelError::Failed)? {
+            Value::Bool(verdict) => Ok(verdict),
+            _ => Err(CelError::NotBool),
         }
+    }
+
+    /// Whether it reads nothing of any variable but this field.
+    pub fn reads_only(&self, field: &str) -> bool {
+        self.0.reads_only(field)
     }
 }
 
@@ -117,6 +136,27 @@ type Outcome<T = Value> = Result<T, String>;
 /// A piece of an expression, or the offset and cause of a mistake.
 type Parsed<T> = Result<T, (usize, String)>;
 
-fn cost_budget() -> Budget {
-    Budget::new(COST_LIMIT, "cost units")
+fn parse(source: &str, variables: &[&str], allowance: &mut usize) -> Result<Node, CelError> {
+    if source.chars().nth(MAX_LENGTH).is_some() {
+        return Err(CelError::TooLong);
+    }
+
+    let mut budget = cost_budget(*allowance);
+    let root = parser::parse(source, variables, &mut budget);
+    *allowance -= budget.spent();
+    root.map_err(|(offset, reason)| {
+        let (line, column) = position(source, offset);
+        CelError::Invalid { line, column, reason }
+    })
+}
+
+fn paid<T>(allowance: &mut usize, work: impl FnOnce(&mut Budget) -> T) -> Result<T, CelError> {
+    let mut budget = cost_budget(*allowance);
+    let result = work(&mut budget);
+    *allowance -= budget.spent();
+    if budget.is_exceeded() { Err(CelError::TooCostly) } else { Ok(result) }
+}
+
+fn cost_budget(allowance: usize) -> Budget {
+    Budget::new(COST_LIMIT.min(allowance), "cost units")
 }

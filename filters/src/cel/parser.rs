@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Parsed,
     budget::Budget,
-    cost_budget, functions,
+    functions,
     lexer::{self, Token},
     pattern::Pattern,
     tree::{Access, Form, Node, Yields},
@@ -18,11 +18,10 @@ const PRECEDENCE: [&[&str]; 5] =
     [&["||"], &["&&"], &["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
 const TYPES: &str = "bool bytes double int list map null_type optional_type string type uint";
 
-pub(super) fn parse(source: &str, variables: &[&str]) -> Parsed<Node> {
+pub(super) fn parse(source: &str, variables: &[&str], budget: &mut Budget) -> Parsed<Node> {
     let mut tokens = lexer::tokens(source)?;
     tokens.push((source.len(), Token::End));
-    let mut parser =
-        Parser { tokens, next: 0, depth: 0, variables, locals: Vec::new(), budget: cost_budget() };
+    let mut parser = Parser { tokens, next: 0, depth: 0, variables, locals: Vec::new(), budget };
     let root = parser.expression()?;
     match parser.peek(0) {
         Token::End => Ok(root),
@@ -37,7 +36,7 @@ pub(super) struct Parser<'a> {
     variables: &'a [&'a str],
     pub locals: Vec<&'a str>,
     /// For compiling literal regular expressions.
-    budget: Budget,
+    budget: &'a mut Budget,
 }
 
 impl<'a> Parser<'a> {
@@ -206,8 +205,7 @@ impl<'a> Parser<'a> {
             && let Some(Node { form: Form::Literal(literal), .. }) = arguments.get_mut(1)
             && let Value::String(source) = literal
         {
-            let pattern =
-                Pattern::compile(source, &mut self.budget).map_err(|why| (offset, why))?;
+            let pattern = Pattern::compile(source, self.budget).map_err(|why| (offset, why))?;
             *literal = Value::Pattern(Arc::new(pattern));
         }
         self.node(Form::Call(function, arguments))

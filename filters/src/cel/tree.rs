@@ -72,16 +72,24 @@ pub(super) enum Yields {
 
 impl Node {
     pub fn new(form: Form) -> Self {
-        let below = match &form {
-            Form::Literal(_) | Form::Variable(_) | Form::Local(_) => 0,
-            Form::List(items) => tallest(items.iter().map(|(item, _)| item)),
-            Form::Map(entries) => tallest(entries.iter().flat_map(|(key, value, _)| [key, value])),
-            Form::Access(_, parts) => tallest(parts.iter()),
-            Form::Conditional(parts) => tallest(parts.iter()),
-            Form::Logic { terms: parts, .. } | Form::Call(_, parts) => tallest(parts),
-            Form::Macro(parts) => tallest(parts.filter.iter().chain([&parts.target, &parts.body])),
-        };
+        let below = form.parts().iter().map(|node| node.height).max().unwrap_or(0);
         Self { form, height: below + 1 }
+    }
+
+    /// Whether it reads nothing of any variable but this field.
+    pub fn reads_only(&self, field: &str) -> bool {
+        match &self.form {
+            Form::Variable(_) => false,
+            Form::Access(_, parts) if matches!(parts[0].form, Form::Variable(_)) => {
+                matches!(&parts[1].form, Form::Literal(Value::String(key)) if **key == *field)
+            }
+            form => form.parts().iter().all(|part| part.reads_only(field)),
+        }
+    }
+
+    pub fn calls(&self, name: &str) -> bool {
+        matches!(&self.form, Form::Call(function, _) if function.name == name)
+            || self.form.parts().iter().any(|part| part.calls(name))
     }
 
     pub fn yields(&self) -> Yields {
@@ -107,6 +115,16 @@ impl Node {
     }
 }
 
-fn tallest<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> usize {
-    nodes.into_iter().map(|node| node.height).max().unwrap_or(0)
+impl Form {
+    fn parts(&self) -> Vec<&Node> {
+        match self {
+            Self::Literal(_) | Self::Variable(_) | Self::Local(_) => Vec::new(),
+            Self::List(items) => items.iter().map(|(item, _)| item).collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(key, value, _)| [key, value]).collect(),
+            Self::Access(_, parts) => parts.iter().collect(),
+            Self::Conditional(parts) => parts.iter().collect(),
+            Self::Logic { terms: parts, .. } | Self::Call(_, parts) => parts.iter().collect(),
+            Self::Macro(parts) => parts.filter.iter().chain([&parts.target, &parts.body]).collect(),
+        }
+    }
 }
