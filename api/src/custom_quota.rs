@@ -94,12 +94,15 @@ pub struct QuotaSource {
     /// A namespaced kind.
     #[schemars(length(min = 1))]
     pub kind: String,
-    /// Whether the quantities at `path` are added or subtracted, or each object counts as one.
+    /// Whether the quantities of `path` or `cel` are added or subtracted, or each object counts as one.
     #[serde(default)]
     pub op: QuotaOperation,
-    /// A JSONPath as kubectl reads it, without braces. Required, except that `count` takes none.
+    /// A JSONPath as kubectl reads it, without braces. `add` and `sub` need this or `cel`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub path: String,
+    /// In place of `path`: a CEL expression over `object` that gives a quantity, or a list of them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cel: String,
     /// Only objects that match one of these count. With none, all do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub selectors: Vec<Open<SourceSelector>>,
@@ -127,6 +130,9 @@ pub struct SourceSelector {
     /// Each is a JSONPath that must give a true value, or `PATH=VALUE`, or `PATH!=VALUE`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub field_selectors: Vec<String>,
+    /// Each is a CEL expression over `object` that must be true.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cel_expressions: Vec<String>,
 }
 
 /// What is in use, and by which objects.
@@ -175,6 +181,9 @@ pub struct QuotaTarget {
     /// The source's path.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub path: String,
+    /// The source's expression.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cel: String,
     /// Always `namespace`: only namespaced kinds are counted.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub scope: String,

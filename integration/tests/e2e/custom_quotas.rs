@@ -2,6 +2,7 @@
 
 mod built_in;
 mod custom_kinds;
+mod expressions;
 mod paths;
 
 use anyhow::ensure;

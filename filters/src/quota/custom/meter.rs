@@ -1,12 +1,13 @@
 //! Measures an object by the sources of a custom quota.
 
-use std::collections::BTreeMap;
-
 use k8s_openapi::jiff::Timestamp;
 use serde_json::Value;
 use tenantgate_api::{Selector, quantity::Quantity};
 
-use super::source::{Source, Sum};
+use super::{
+    expression::Subject,
+    source::{Source, Sum},
+};
 use crate::quota::{Amounts, Counted, Measure, Meter, ObjectKind};
 
 #[derive(Debug, Default)]
@@ -44,17 +45,14 @@ impl Meter for CustomMeter {
     }
 
     fn measure(&self, kind: &ObjectKind, object: &Value, _: Timestamp) -> Measure {
-        let labels = object["metadata"]["labels"].as_object().into_iter().flatten();
-        // The API server stores a null label as an empty one.
-        let labels: BTreeMap<_, _> =
-            labels.map(|(key, it)| (key.clone(), it.as_str().unwrap_or("").to_owned())).collect();
-        if !self.scope.is_empty() && !self.scope.iter().any(|it| it.matches(&labels)) {
+        let subject = Subject::new(kind, object);
+        if !self.scope.is_empty() && !self.scope.iter().any(|it| it.matches(&subject.labels)) {
             return Measure::default();
         }
         let (mut sum, mut fault) = (Sum::default(), None);
         for (_, source) in self.sources.iter().filter(|(it, _)| self.counted[*it].is(kind)) {
             let outcome = match source {
-                Some(source) => source.measure(object, &labels, &mut sum),
+                Some(source) => source.measure(&subject, &mut sum),
                 None => Err("the quota's source for its kind is not valid".into()),
             };
             fault = fault.or(outcome.err());

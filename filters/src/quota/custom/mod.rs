@@ -1,8 +1,10 @@
-//! CustomQuota and GlobalCustomQuota: one limit on a sum that JSONPaths read from any kinds.
+//! CustomQuota and GlobalCustomQuota: one limit on a sum that JSONPaths or CEL read from any kinds.
 
+mod expression;
 mod field_selector;
 mod meter;
 pub mod path;
+mod selector;
 mod source;
 mod status;
 #[cfg(test)]
@@ -16,7 +18,7 @@ use serde_json::Value;
 use tenantgate_api::{CustomQuotaSpec, Selector, quantity::Quantity};
 
 pub use self::status::Stored;
-use self::{meter::CustomMeter, source::Source};
+use self::{meter::CustomMeter, path::Budget, source::Source};
 use super::{Amounts, Quota, QuotaId, Reach, fingerprint};
 use crate::{
     admit::fields::items,
@@ -97,10 +99,11 @@ fn meter(spec: &CustomQuotaSpec, at: &At) -> CustomMeter {
     if spec.sources.is_empty() {
         at.fault("needs at least one source");
     }
+    let mut for_patterns = Budget::default();
     for (index, written) in spec.sources.iter().enumerate().take(MAX_SOURCES) {
         let at = at.index(index);
         let before = at.fault_count();
-        let source = Source::compile(at.known(written), &at);
+        let source = Source::compile(at.known(written), &at, &mut for_patterns);
         let source = (at.fault_count() == before).then_some(source);
         let kind = source::counted(&written.known.api_version, &written.known.kind, &at);
         if kind.is_some_and(|kind| !meter.add(kind, source)) {

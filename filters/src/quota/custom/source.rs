@@ -1,24 +1,20 @@
 //! One source of a custom quota: which objects it selects, and what it reads from each.
 
-use std::collections::BTreeMap;
-
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde_json::Value;
-use tenantgate_api::{
-    Open, QuotaOperation, QuotaSource, Selector, SourceSelector, names, quantity::Quantity,
-};
+use tenantgate_api::{QuotaOperation, QuotaSource, names, quantity::Quantity};
 
 use super::{
-    field_selector::FieldSelector,
+    expression::{self, Subject, VARIABLES},
     path::{Budget, JsonPath},
+    selector::ObjectSelector,
 };
 use crate::{
+    cel,
     quota::{Counted, Named},
     rules::At,
 };
 
 const MAX_SELECTORS: usize = 16;
-const MAX_FIELD_SELECTORS: usize = 16;
 /// A value costs one step however long it is, so a longer one is not even trimmed.
 const LONGEST_AMOUNT: usize = 256;
 /// Counting changes these, so a sum of their fields might never come to rest.
@@ -29,8 +25,14 @@ const SELF_WRITTEN: [(&str, &str); 2] =
 pub(super) struct Source {
     written: QuotaSource,
     /// `None` counts objects.
-    path: Option<JsonPath>,
-    selectors: Vec<(Selector, Vec<FieldSelector>)>,
+    reader: Option<Reader>,
+    selectors: Vec<ObjectSelector>,
+}
+
+#[derive(Debug)]
+enum Reader {
+    Path(JsonPath),
+    Cel(cel::Amount),
 }
 
 /// What the sources have read from one object.
@@ -75,24 +77,23 @@ pub(super) fn counted(api_version: &str, kind: &str, at: &At) -> Option<Counted>
 
 impl Source {
     /// With a fault at `at` or below, the result must not be used to measure.
-    pub fn compile(written: &QuotaSource, at: &At) -> Self {
-        let at_path = at.field("path");
-        let path = match (written.op, written.path.as_str()) {
-            (QuotaOperation::Count, "") => None,
-            (QuotaOperation::Count, _) => at_path.ok(Err("must not be set when op is count")),
-            (_, "") => at_path.ok(Err("is required unless op is count")),
-            (_, path) => at_path.ok(path.parse::<JsonPath>()),
-        };
+    pub fn compile(written: &QuotaSource, at: &At, budget: &mut Budget) -> Self {
+        let reader = Reader::compile(written, at, budget);
         let at_selectors = at.field("selectors");
         at_selectors.at_most(MAX_SELECTORS, written.selectors.len());
-        let selectors = at_selectors.each(&written.selectors, selector);
-        let source = Self { written: written.clone(), path, selectors };
+        let selectors = written.selectors.iter().enumerate().filter_map(|(index, it)| {
+            ObjectSelector::compile(it, &at_selectors.index(index), budget)
+        });
+        let source = Self { written: written.clone(), reader, selectors: selectors.collect() };
 
         let (group, version) = group_and_version(&written.api_version);
-        if SELF_WRITTEN.contains(&(group, written.kind.as_str())) && source.paths().next().is_some()
-        {
-            at.field("kind")
-                .fault("can only be counted, with no field selector, since counting writes to it");
+        let reads_fields =
+            source.reader.is_some() || source.selectors.iter().any(ObjectSelector::reads_fields);
+        if SELF_WRITTEN.contains(&(group, written.kind.as_str())) && reads_fields {
+            at.field("kind").fault(
+                "can only be counted, with no field selector or expression, since counting writes \
+                 to it",
+            );
         } else if version.is_none() && source.reads_content() {
             // Fields differ between versions, so a write in another one would pass unread.
             at.field("apiVersion").fault(format!(
@@ -103,91 +104,121 @@ impl Source {
     }
 
     pub fn reads_content(&self) -> bool {
-        !self.paths().all(JsonPath::reads_only_metadata)
+        let for_amounts = self.reader.as_ref().is_some_and(|reader| match reader {
+            Reader::Path(path) => !path.reads_only_metadata(),
+            Reader::Cel(amount) => !amount.reads_only("metadata"),
+        });
+        for_amounts || self.selectors.iter().any(ObjectSelector::reads_content)
     }
 
     pub fn varies(&self) -> bool {
-        self.path.is_some() || !self.selectors.is_empty()
+        self.reader.is_some() || !self.selectors.is_empty()
     }
 
     /// Adds what can be read even if it then fails, so that one bad value hides no other.
-    pub fn measure(
-        &self,
-        object: &Value,
-        labels: &BTreeMap<String, String>,
-        sum: &mut Sum,
-    ) -> Result<(), String> {
-        if !self.selects(object, labels, &mut sum.budget)? {
+    pub fn measure(&self, subject: &Subject<'_>, sum: &mut Sum) -> Result<(), String> {
+        if !self.selects(subject, &mut sum.budget)? {
             return Ok(());
         }
+
         let total = sum.amount.get_or_insert_default();
-        let Some(path) = &self.path else {
-            *total = total.saturating_add(1.into());
-            return Ok(());
-        };
-        let fault = |problem: &dyn std::fmt::Display| format!("{} {problem}", self.written.path);
-        let mut found = path.select(object, &mut sum.budget).map_err(|it| fault(&it))?;
-        found.retain(|it| !it.is_null());
-        let mut problem = found.is_empty().then_some("is missing");
-        for value in found {
-            let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            sum.budget.spend(values.len()).map_err(|it| fault(&it))?;
-            for value in values {
-                match self.combine(*total, value) {
-                    Ok(combined) => *total = combined,
-                    Err(why) => problem = Some(why),
-                }
+        match &self.reader {
+            None => {
+                *total = total.saturating_add(1.into());
+                Ok(())
             }
+            Some(Reader::Path(path)) => self
+                .add_values(path, subject.object, total, &mut sum.budget)
+                .map_err(|problem| format!("{} {problem}", self.written.path)),
+            Some(Reader::Cel(amount)) => self
+                .add_results(amount, subject, total, &mut sum.budget)
+                .map_err(|problem| format!("cel {} {problem}", cel::excerpt(&self.written.cel))),
         }
-        problem.map_or(Ok(()), |it| Err(fault(&it)))
     }
 
-    fn paths(&self) -> impl Iterator<Item = &JsonPath> {
-        let tested = self.selectors.iter().flat_map(|(_, fields)| fields).map(|it| &it.path);
-        self.path.iter().chain(tested)
-    }
-
-    fn selects(
-        &self,
-        object: &Value,
-        labels: &BTreeMap<String, String>,
-        budget: &mut Budget,
-    ) -> Result<bool, String> {
-        for (_, fields) in self.selectors.iter().filter(|(it, _)| it.matches(labels)) {
-            let mut results = fields.iter().map(|it| it.matches(object, budget));
-            match results.find(|it| *it != Ok(true)) {
-                None => return Ok(true),
-                Some(Err(error)) => return Err(format!("a field selector {error}")),
-                Some(Ok(_)) => {}
+    fn selects(&self, subject: &Subject<'_>, budget: &mut Budget) -> Result<bool, String> {
+        for selector in &self.selectors {
+            if selector.matches(subject, budget)? {
+                return Ok(true);
             }
         }
         Ok(self.selectors.is_empty())
     }
 
-    fn combine(&self, total: Quantity, value: &Value) -> Result<Quantity, &'static str> {
-        let amount = match value {
-            Value::String(text) if text.len() <= LONGEST_AMOUNT => {
-                text.trim().parse::<Quantity>().ok()
+    fn add_values(
+        &self,
+        path: &JsonPath,
+        object: &Value,
+        total: &mut Quantity,
+        budget: &mut Budget,
+    ) -> Result<(), String> {
+        let mut found = path.select(object, budget).map_err(|it| it.to_string())?;
+        found.retain(|it| !it.is_null());
+
+        let mut outcome = if found.is_empty() { Err("is missing") } else { Ok(()) };
+        for value in found {
+            let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            budget.spend(values.len()).map_err(|it| it.to_string())?;
+            for value in values {
+                outcome = quantity(value).and_then(|it| self.add(it, total)).and(outcome);
             }
-            Value::Number(number) => number.to_string().parse().ok(),
-            _ => None,
-        };
-        let combined = match (amount.ok_or("is not a quantity")?, self.written.op) {
+        }
+        Ok(outcome?)
+    }
+
+    fn add_results(
+        &self,
+        amount: &cel::Amount,
+        subject: &Subject<'_>,
+        total: &mut Quantity,
+        budget: &mut Budget,
+    ) -> Result<(), String> {
+        let (found, failure) = amount.quantities(subject.variables(), &mut budget.0);
+
+        let mut outcome = if found.is_empty() { Err("gives an empty list") } else { Ok(()) };
+        for quantity in found {
+            outcome = self.add(quantity, total).and(outcome);
+        }
+        match failure {
+            Some(error) => Err(expression::problem(&error, &self.written.cel, budget)),
+            None => Ok(outcome?),
+        }
+    }
+
+    fn add(&self, amount: Quantity, total: &mut Quantity) -> Result<(), &'static str> {
+        let combined = match self.written.op {
             // It would make room for other objects.
-            (amount, _) if amount < Quantity::ZERO => return Err("is negative"),
-            (amount, QuotaOperation::Sub) => total.checked_sub(amount),
-            (amount, _) => total.checked_add(amount),
+            _ if amount < Quantity::ZERO => return Err("is negative"),
+            QuotaOperation::Sub => total.checked_sub(amount),
+            _ => total.checked_add(amount),
         };
-        combined.ok_or("is too large")
+        *total = combined.ok_or("is too large")?;
+        Ok(())
     }
 }
 
-fn selector(written: &Open<SourceSelector>, at: &At) -> Option<(Selector, Vec<FieldSelector>)> {
-    let SourceSelector { match_labels, match_expressions, field_selectors } =
-        at.known(written).clone();
-    let labels = at.ok(Selector::try_from(&LabelSelector { match_labels, match_expressions }));
-    let at = at.field("fieldSelectors");
-    at.at_most(MAX_FIELD_SELECTORS, field_selectors.len());
-    let fields = at.each(&field_selectors, |text, at| at.ok(text.parse::<FieldSelector>()));
-    Some((labels?, fields))
+impl Reader {
+    fn compile(written: &QuotaSource, at: &At, budget: &mut Budget) -> Option<Self> {
+        let (at_path, at_cel) = (at.field("path"), at.field("cel"));
+        match (written.op, written.path.as_str(), written.cel.as_str()) {
+            (QuotaOperation::Count, "", "") => None,
+            (QuotaOperation::Count, "", _) => at_cel.ok(Err("must not be set when op is count")),
+            (QuotaOperation::Count, ..) => at_path.ok(Err("must not be set when op is count")),
+            (_, "", "") => at_path.ok(Err("is required, or else cel, unless op is count")),
+            (_, path, "") => at_path.ok(path.parse()).map(Self::Path),
+            (_, "", text) => {
+                at_cel.ok(cel::Amount::compile(text, VARIABLES, &mut budget.0)).map(Self::Cel)
+            }
+            _ => at_cel.ok(Err("must not be set beside path")),
+        }
+    }
+}
+
+fn quantity(value: &Value) -> Result<Quantity, &'static str> {
+    let amount = match value {
+        Value::String(text) if text.len() <= LONGEST_AMOUNT => text.trim().parse().ok(),
+        Value::Number(number) => number.to_string().parse().ok(),
+        _ => None,
+    };
+    amount.ok_or("is not a quantity")
 }

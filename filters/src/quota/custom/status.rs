@@ -69,6 +69,7 @@ fn target(source: &QuotaSource) -> QuotaTarget {
         kind: source.kind.clone(),
         op: source.op,
         path: source.path.clone(),
+        cel: source.cel.clone(),
         scope: "namespace".into(),
         selectors: source.selectors.iter().map(|it| it.known.clone()).collect(),
     }

@@ -72,6 +72,82 @@ fn sources_add_subtract_and_count() {
 }
 
 #[test]
+fn an_expression_gives_quantities_and_a_failure_neither_hides_nor_quotes_the_rest() {
+    let object = json!({
+        "metadata": {"managedFields": [{}]}, "size": "1Gi", "replicas": 3, "secret": "hunter2",
+        "some": [{"cpu": "250m"}, {}, {"cpu": "1"}], "minus": ["3", "-2"], "huge": "1e29",
+    });
+    let (unfit, no_cpu) = ("fails on a value that it cannot use", r#"fails: no such key: "cpu""#);
+    for (cel, amount, problem) in [
+        (" quantity(object.size)\n", "1Gi", ""),
+        ("quantity(string(object.replicas * 2))", "6", ""),
+        ("object.some.map(c, has(c.cpu), quantity(c.cpu))", "1250m", ""),
+        ("object.some.map(c, quantity(c.?cpu.orValue('1')))", "2250m", ""),
+        ("has(object.gone) ? [quantity(object.gone)] : [quantity('0')]", "0", ""),
+        ("cel.bind(q, quantity('2'), q.add(1))", "3", ""),
+        ("quantity(object.apiVersion + object.kind == 'v1Pod' ? '1' : '2')", "1", ""),
+        ("quantity(has(object.metadata.managedFields) ? '1' : '2')", "2", ""),
+        ("object.some.map(c, quantity(c.cpu))", "1250m", no_cpu),
+        ("[quantity(object.cpu)] + [quantity(object.size)]", "1Gi", no_cpu),
+        ("quantity(object.cpu)", "0", no_cpu),
+        ("object.some.map(c, has(c.gpu), quantity(c.gpu))", "0", "gives an empty list"),
+        ("object.minus.map(it, quantity(it))", "3", "is negative"),
+        ("[quantity(object.huge), quantity(object.huge)]", "100e27", "is too large"),
+        ("[quantity('1'), object.size]", "1", "does not give a quantity or a list of them"),
+        ("quantity(object.replicas)", "0", "fails: no such overload: quantity on (int)"),
+        ("quantity(object.secret)", "0", unfit),
+        ("quantity(object[object.secret])", "0", unfit),
+        ("lists.range(99999).map(i, quantity('1'))", "0", "costs more than 100000"),
+    ] {
+        let fault = format!(", cel {cel:?} {problem}");
+        let expected = format!("{amount}{}", if problem.is_empty() { "" } else { &fault });
+        assert_eq!(measure(&spec(json!([{"cel": cel}])), &object), expected);
+    }
+
+    let net = json!([{"path": ".replicas"}, {"op": "sub", "cel": "quantity('500m')"}]);
+    assert_eq!(measure(&spec(net), &object), "2500m");
+}
+
+#[test]
+fn a_selectors_expressions_must_all_hold_and_run_only_after_its_other_parts() {
+    let failed = r#"0, the selector "object.gone" fails: no such key: "gone""#;
+    for (selectors, expected) in [
+        (json!([{"celExpressions": ["object.on", "object.size > 1"]}]), "1"),
+        (json!([{"celExpressions": ["object.on", "object.size > 2"]}]), "-"),
+        (json!([{"celExpressions": ["false"]}, {"celExpressions": ["true"]}]), "1"),
+        (json!([{"celExpressions": ["true"], "fieldSelectors": [".size=2"]}]), "1"),
+        (json!([{"celExpressions": ["object.gone"], "fieldSelectors": [".gone"]}]), "-"),
+        (json!([{"celExpressions": ["object.gone"], "matchLabels": {"a": "b"}}]), "-"),
+        (json!([{"celExpressions": ["has(object.gone)", "object.gone"]}]), "-"),
+        (json!([{"celExpressions": ["object.gone", "false"]}]), failed),
+        (
+            json!([{"celExpressions": ["object.size"]}]),
+            r#"0, the selector "object.size" does not give a bool"#,
+        ),
+    ] {
+        let spec = spec(json!([{"op": "count", "selectors": selectors}]));
+        assert_eq!(measure(&spec, &json!({"on": true, "size": 2})), expected, "{spec}");
+    }
+}
+
+#[test]
+fn the_expressions_of_one_quota_share_what_they_may_cost() {
+    let repeating = |text: &str, times| {
+        spec(json!([{"op": "count", "selectors": [{"celExpressions": vec![text; times]}]}]))
+    };
+
+    let costly = "lists.range(90000).size() > 0";
+    assert_eq!(measure(&repeating(costly, 2), &json!({})), "1");
+    let refusal = measure(&repeating(costly, 3), &json!({}));
+    assert!(refusal.ends_with("takes the quota past 250000 steps for one object"), "{refusal}");
+
+    let large = "'a'.matches('a{1000}b{1000}c{1000}d{1000}e{1000}')";
+    assert_eq!(quota(&repeating(large, 8)).faults, [""; 0]);
+    let faults = quota(&repeating(large, 64)).faults;
+    assert!(faults[0].contains("exceeded the limit"), "{faults:?}");
+}
+
+#[test]
 fn selectors_are_alternatives_whose_parts_must_all_hold() {
     let selectors = json!([
         {"matchLabels": {"team": "a"}, "fieldSelectors": [".on", ".phase!=Done"]},
@@ -125,6 +201,12 @@ fn only_what_a_source_needs_is_read_and_judged() {
         (spec(json!([{"path": ".metadata.annotations.cost"}])), (false, true)),
         (spec(json!([{"op": "count"}, {"path": "..metadata.size"}])), (true, true)),
         (spec(json!([{"path": "no dot"}])), (true, true)),
+        (spec(json!([{"cel": "quantity(object.metadata.annotations.cost)"}])), (false, true)),
+        (spec(json!([{"cel": "quantity(object['metadata'].labels[object.key])"}])), (true, true)),
+        (spec(json!([{"cel": "[object].map(it, quantity(it.spec.size))"}])), (true, true)),
+        (spec(json!([{"cel": "quantity(object['meta' + 'l'].size)"}])), (true, true)),
+        (spec(counting(json!({"celExpressions": ["has(object.metadata.labels)"]}))), (false, true)),
+        (spec(counting(json!({"celExpressions": ["true", "has(object.spec)"]}))), (true, true)),
     ] {
         let quota = quota(&spec);
         let [counted] = quota.meter.counted() else { panic!("{spec}") };
@@ -157,10 +239,22 @@ fn each_fault_names_its_field_and_the_quota_still_names_its_kinds() {
         (spec(json!([{}])), "sources[0].path: is required"),
         (spec(json!([{"op": "count", "path": ".a"}])), "sources[0].path: must not be set"),
         (spec(json!([{"path": "a"}])), "sources[0].path: must start with a dot"),
-        (spec(json!([{"path": ".a", "cel": "1"}])), "sources[0].cel: is not a field"),
+        (spec(json!([{"path": ".a", "cel": "1"}])), "sources[0].cel: must not be set beside path"),
+        (spec(json!([{"op": "count", "cel": "1"}])), "sources[0].cel: must not be set when"),
+        (spec(json!([{"cel": "quantity("}])), "sources[0].cel: line 1, column 10"),
+        (spec(json!([{"cel": "quantity(request.a)"}])), "unknown variable \"request\""),
+        (spec(json!([{"cel": "object.spec.size"}])), "cel: the expression does not give a quan"),
+        (spec(json!([{"cel": "quantity('1').asInteger()"}])), "does not give a quantity"),
+        (spec(json!([{"cel": "quantity('1') == quantity('2')"}])), "does not give a quantity"),
+        (spec(json!([{"cel": "[quantity('1')].map(q, q.sign())"}])), "does not give a quantity"),
+        (spec(json!([{"cel": format!("{:4097}", "quantity('1')")}])), "longer than 4096"),
+        (spec(json!([{"cel": 1}])), "spec: cannot be read"),
+        (spec(json!([{"op": "count", "celExpression": "1"}])), "celExpression: is not a field"),
         (spec(json!(vec![json!({"op": "count"}); 33])), "sources: has 33 entries"),
         (spec(json!([{"path": "a".repeat(200_000)}])), "at most 131072"),
-        (selecting(json!({"celExpressions": []})), "selectors[0].celExpressions: is not a field"),
+        (selecting(json!({"celExpressions": ["true", ""]})), "celExpressions[1]: line 1"),
+        (selecting(json!({"celExpressions": ["quantity('1')"]})), "does not give a bool"),
+        (selecting(json!({"celExpressions": vec!["true"; 65]})), "celExpressions: has 65 entries"),
         (selecting(json!({"fieldSelectors": [".a>1"]})), "fieldSelectors[0]: needs =, ==, !="),
         (second(json!({"op": "count", "kind": "*"})), "sources[1].kind: \"*\" is not one kind"),
         (second(json!({"op": "count", "apiVersion": "a/b/c"})), "sources[1].apiVersion: \"a/b/c\""),
@@ -179,6 +273,7 @@ fn a_source_reads_only_fields_that_can_be_held_to() {
         ("capsule.clastix.io/v1beta2", Some("apiVersion: must name a version"));
     let (restless, count) = (Some("kind: can only be counted"), json!({"op": "count"}));
     let tested = json!({"op": "count", "selectors": [{"fieldSelectors": [".spec.on"]}]});
+    let expression = json!([{"celExpressions": ["has(object.status)"]}]);
     let of_metadata = json!({"path": ".metadata.resourceVersion"});
     for (api, kind, source, expected) in [
         ("apps", "Deployment", &count, None),
@@ -189,6 +284,9 @@ fn a_source_reads_only_fields_that_can_be_held_to() {
         (ours, "CustomQuota", &count, None),
         (ours, "CustomQuota", &of_metadata, restless),
         (ours, "QuantityLedger", &tested, restless),
+        ("apps", "Deployment", &json!({"cel": "quantity(object.spec.size)"}), unversioned),
+        (ours, "CustomQuota", &json!({"cel": "quantity(object.status.usage.used)"}), restless),
+        (ours, "CustomQuota", &with(count.clone(), "selectors", expression), restless),
         ("v1", "ResourceQuota", &json!({"path": ".spec.hard.pods"}), None),
     ] {
         let source = with(with(source.clone(), "apiVersion", api.into()), "kind", kind.into());

@@ -73,14 +73,15 @@ fn a_faulty_quota_is_refused_with_its_fields() {
             "namespaceSelectors": [{"matchLabels": {"no such key": namespace}}],
             "sources": [
                 {"kind": "Pod", "cel": "1"},
-                {"kind": "Pod", "path": ".spec[", "selectors": [{"celExpressions": ["true"]}]},
+                {"kind": "Pod", "path": ".spec[", "selectors": [{"celExpressions": ["1"]}]},
             ],
         });
         for kind in ["CustomQuota", "GlobalCustomQuota"] {
             let refusal =
                 create(&writer, &namespace, &object(CAPSULE, kind, &namespace, spec.clone()))
                     .fails();
-            for field in ["limit:", "[0].cel:", "[1].path:", "[1].selectors[0].celExpressions:"] {
+            for field in ["limit:", "[0].cel:", "[1].path:", "[1].selectors[0].celExpressions[0]:"]
+            {
                 assert!(refusal.contains(field), "{kind} {field} {refusal}");
             }
             assert_eq!(
@@ -93,7 +94,7 @@ fn a_faulty_quota_is_refused_with_its_fields() {
 }
 
 /// A namespace of no Tenant, and the administrator at the door.
-fn outside(door: &Door) -> (String, Actor) {
+pub(super) fn outside(door: &Door) -> (String, Actor) {
     let (name, admin) = (unique("unowned"), door.control_plane.admin());
     admin.request("POST", NAMESPACES).json(&json!({"metadata": {"name": name}})).send().ok();
     (name, door.actor(admin.credential()))

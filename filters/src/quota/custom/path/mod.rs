@@ -16,9 +16,9 @@ pub use self::parser::SyntaxError;
 #[derive(Clone, Debug, PartialEq)]
 pub struct JsonPath(Vec<Step>);
 
-/// The values that may still be visited. All the paths of one quota share it, for one object.
+/// The steps that are left. All the paths and expressions of one quota share it, for one object.
 #[derive(Debug)]
-pub struct Budget(usize);
+pub struct Budget(pub(super) usize);
 
 /// None of these quotes the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
