@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{DeviceRule, IngressRule, Lenient, NetworkRule, Open, ServiceRule, WorkloadRule};
+use crate::{
+    DeviceRule, IngressRule, Lenient, NetworkRule, Open, ServiceRule, StorageRule, WorkloadRule,
+};
 
 /// Values to look for in a write, and what to do on finding one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +35,9 @@ pub struct Enforcement {
     /// Matches the device classes of ResourceClaims and their templates.
     #[serde(default, skip_serializing_if = "Open::is_empty")]
     pub devices: Open<DeviceRule>,
+    /// Matches the volumes that PersistentVolumeClaims name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub storage: Option<Lenient<Open<StorageRule>>>,
     /// Matches labels and annotations.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub metadata: Vec<MetadataRule>,
@@ -47,7 +52,7 @@ pub struct RuleCondition {
     /// What messages call it: a DNS label, unique in its list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// A boolean expression over `object` and `request`.
+    /// A boolean expression over `object`, `request` and, for volume rules, `volume`.
     pub expression: String,
 }
 

@@ -14,6 +14,7 @@ mod network;
 mod open;
 mod placement;
 mod profiles;
+mod storage;
 mod workloads;
 
 use std::collections::BTreeMap;
@@ -26,7 +27,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{addresses::*, disruption::*, lenient::*, listener_sets::*};
-pub use self::{devices::*, open::*, placement::*, profiles::*};
+pub use self::{devices::*, open::*, placement::*, profiles::*, storage::*};
 pub use self::{enforce::*, mutate::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;
 

@@ -18,9 +18,10 @@ mod protection;
 pub mod quotas;
 mod replication;
 pub mod services;
+mod unbuilt;
 pub mod unenforced;
 pub mod validation;
-mod volumes;
+pub mod volumes;
 pub mod workloads;
 
 pub use engine::*;
@@ -69,6 +70,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &crate::mutate::ListenerSetMutations,
     &devices::DeviceRules,
     &volumes::Volumes,
+    &unbuilt::Unbuilt,
     &workloads::Workloads,
     &workloads::budgets::DisruptionBudgets,
     &replication::Authors,

@@ -204,6 +204,26 @@ fn a_template_stands_for_what_is_made_of_it_and_what_is_over_is_passed_over() {
 }
 
 #[test]
+fn a_volume_rule_objects_only_to_a_claim_that_still_waits_for_a_free_volume() {
+    let study = study("rules: [{enforce: {storage: {volumes: [{selector: {}}]}}}]");
+    assert_eq!(
+        study.reading(&study.site(&study.namespaces()[0]), &kind("PersistentVolumeClaim")),
+        Some(Reading::Whole)
+    );
+
+    let claim = "metadata: {namespace: oak-web, uid: u}, spec: {volumeName: v}";
+    for (volume, expected) in [
+        ("metadata: {}", "itself"),
+        ("metadata: {labels: {capsule.clastix.io/tenant: oak}}", "admitted"),
+        ("spec: {claimRef: {namespace: oak-web, name: web, uid: u}}", "admitted"),
+    ] {
+        let found =
+            verdict(&study, "PersistentVolumeClaim", claim, &[("persistentvolumes", volume)]);
+        assert_eq!(brief(found), expected, "{volume}");
+    }
+}
+
+#[test]
 fn an_object_is_judged_as_its_create_would_be() {
     let pod = format!("spec: {FOREIGN}");
     let deployment = format!("spec: {{template: {{{pod}}}}}");

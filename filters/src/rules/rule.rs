@@ -8,7 +8,7 @@ use super::{At, audience::Audience};
 use crate::{
     admit::{
         devices::ClassMatcher, hostnames::HostnameRule, metadata::MetadataPolicy,
-        network::NetworkRule, services::ServiceRule, workloads,
+        network::NetworkRule, services::ServiceRule, volumes::VolumeMatcher, workloads,
     },
     cel::Expression,
     mutate::Mutation,
@@ -28,6 +28,7 @@ pub struct Rule {
     /// They gate everything under `enforce`.
     pub conditions: Conditions,
     pub device_classes: Vec<ClassMatcher>,
+    pub volumes: Vec<VolumeMatcher>,
     pub workloads: Option<workloads::Policy>,
     pub disruption_budgets: Option<workloads::budgets::BudgetPolicy>,
     pub services: Option<ServiceRule>,
@@ -52,6 +53,7 @@ impl Rule {
             action: enforce.action,
             conditions: Conditions::compile(&enforce.conditions, &at_enforce.field("conditions")),
             device_classes: ClassMatcher::compile_all(enforce, &at_enforce),
+            volumes: VolumeMatcher::compile_all(enforce, &at_enforce),
             workloads: workloads::Policy::compile(enforce, &at_enforce),
             disruption_budgets: workloads::budgets::BudgetPolicy::compile(enforce, &at_enforce),
             services: ServiceRule::compile(enforce, &at_enforce),

@@ -3,7 +3,7 @@
 use tenantgate_api::{
     Action, DeviceClassMatcher, DeviceRule, Enforcement, ExternalNameRule, IngressRule, KeyPolicy,
     Lenient, LoadBalancerRule, Matcher, MetadataRule, NetworkPolicyRule, NetworkRule, NodePortRule,
-    PortRange, ServiceRule,
+    PortRange, ServiceRule, StorageRule, VolumeMatcher,
 };
 
 use super::{
@@ -22,6 +22,7 @@ pub(super) fn clause(enforce: &Enforcement) -> Clause {
         ingress,
         network,
         devices,
+        storage,
         metadata,
         unknown: _,
     } = enforce;
@@ -40,6 +41,9 @@ pub(super) fn clause(enforce: &Enforcement) -> Clause {
         describe_network(*action, &rule.known, &mut said);
     }
     describe_devices(*action, &devices.known, &mut said);
+    if let Some(rule) = storage.as_ref().and_then(Lenient::get) {
+        describe_storage(*action, &rule.known, &mut said);
+    }
     for rule in metadata {
         describe_metadata(*action, rule, &mut said);
     }
@@ -99,6 +103,15 @@ fn describe_devices(action: Action, DeviceRule { classes }: &DeviceRule, said: &
         listed(by_name.into_iter().chain(by_labels))
     };
     said.list(format!("{} device classes", verb(action)), classes.iter().flatten().map(class));
+}
+
+fn describe_storage(action: Action, StorageRule { volumes }: &StorageRule, said: &mut Sentences) {
+    let volume = |VolumeMatcher { name, selector }: &VolumeMatcher| {
+        let volumes = selected("volumes", selector.as_ref().map(|it| (&it.known).into()).as_ref());
+        name.as_ref().map_or_else(|| volumes.clone(), |name| format!("{volumes} ({name})"))
+    };
+    let lead = format!("{} claims that name a free volume of no tenant", verb(action));
+    said.list(lead, volumes.iter().map(|it| volume(&it.known)));
 }
 
 fn describe_metadata(action: Action, rule: &MetadataRule, said: &mut Sentences) {

@@ -39,7 +39,9 @@ tables! {
     promotion,
     replications,
     services,
+    unbuilt,
     validation,
+    volume_rules,
     volumes,
     workloads,
 }

@@ -203,7 +203,7 @@ fn custom_quotas_are_validated() {
         for (source, code, expected) in [
             (json!({"kind": "Pod", "op": "count"}), 0, "0 not judged"),
             (json!({"kind": "Pod", "path": "spec"}), 1, "spec.sources[0].path"),
-            (json!({"kind": "Pod", "path": ".a", "cel": "1"}), 2, "spec.sources[0].cel"),
+            (json!({"kind": "Pod", "path": ".a", "cel": "1"}), 1, "spec.sources[0].cel"),
         ] {
             let quota =
                 object("capsule.clastix.io/v1beta2", kind, json!({"name": "q"}), spec(source));
@@ -228,5 +228,47 @@ fn pools_and_claims_are_judged_and_a_claim_is_shown_its_pool() {
         let (code, output) = check("-f tenants.yaml -n shop-web", format!("{pool}{claim}"));
         let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(code == expected && words.contains(text), "{output}");
+    }
+}
+
+#[test]
+fn a_volume_rule_is_judged_by_the_volume_in_the_input() {
+    let storage = json!({"volumes": [{"selector": {"matchLabels": {"pool": "a"}}}]});
+    let rules = json!({"rules": [{"enforce": {"action": "allow", "storage": storage}}]});
+    let tenant = object("capsule.clastix.io/v1beta2", "Tenant", json!({"name": "mill"}), rules);
+    let claim =
+        object("v1", "PersistentVolumeClaim", json!({"name": "a"}), json!({"volumeName": "v"}));
+    for (pool, code) in [("a", 0), ("b", 1)] {
+        let metadata = json!({"name": "v", "labels": {"pool": pool}});
+        let volume = object("v1", "PersistentVolume", metadata, json!({}));
+        let (actual, output) = check("-n mill-web", format!("{tenant}{volume}{claim}"));
+        assert_eq!(actual, code, "{output}");
+    }
+}
+
+#[test]
+fn unbuilt_rule_fields_and_bad_quota_expressions_are_named() {
+    let rule = json!({
+        "enforce": {
+            "fields": [], "workloads": {"classes": {}}, "ingress": {"classes": []},
+            "storage": {"classes": [], "attributeClasses": []},
+        },
+        "mutate": [{"workloads": {"classes": {}}, "storage": {}, "ingress": {"class": "a"}}],
+    });
+    let unbuilt = "enforce.fields enforce.workloads.classes enforce.ingress.classes \
+        enforce.storage.classes enforce.storage.attributeClasses mutate[0].workloads.classes \
+        mutate[0].storage mutate[0].ingress";
+    let source = |cel, test| json!({"limit": 1, "sources": [{"kind": "Pod", "cel": cel, "selectors": [{"celExpressions": [test]}]}]});
+    for (kind, spec, paths) in [
+        ("Tenant", json!({"rules": [rule]}), unbuilt),
+        ("GlobalCustomQuota", source("object.size", "1"), "[0].cel celExpressions[0]"),
+        ("GlobalCustomQuota", source("quantity(object.size)", "true"), ""),
+    ] {
+        let input = object("capsule.clastix.io/v1beta2", kind, json!({"name": "mill"}), spec);
+        let (code, report) = report("", input);
+        assert_eq!(code == 0, paths.is_empty(), "{report}");
+        for path in paths.split_whitespace() {
+            assert!(report.to_string().contains(path), "{path}: {report}");
+        }
     }
 }

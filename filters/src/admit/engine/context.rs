@@ -69,11 +69,23 @@ impl<'a> Context<'a> {
         findings: &mut Findings,
         pick: impl Fn(&'r Rule) -> Option<T>,
     ) -> Vec<Applied<T>> {
+        self.enforcing_on_volume(object, &Value::Null, findings, pick)
+    }
+
+    /// As [`Self::enforcing`], with a `volume` for the conditions to read. Elsewhere it is null.
+    pub fn enforcing_on_volume<'r, T>(
+        &'r self,
+        object: &Value,
+        volume: &Value,
+        findings: &mut Findings,
+        pick: impl Fn(&'r Rule) -> Option<T>,
+    ) -> Vec<Applied<T>> {
         let mut variables = None;
         let applied = |rule: &'r Arc<Rule>| {
             let policy = pick(rule)?;
             let holds = rule.conditions.is_empty() || {
-                let variables = variables.get_or_insert_with(|| self.variables(object));
+                let variables =
+                    variables.get_or_insert_with(|| self.variables(object).with("volume", volume));
                 evaluate(&rule.conditions, &rule.source, variables, findings)
             };
             holds.then(|| Applied { source: rule.source.clone(), action: rule.action, policy })

@@ -74,3 +74,25 @@ fn a_new_tenant_is_a_generation_behind_and_an_invalid_one_has_stalled() {
     wait("--for=condition=Ready");
     assert_eq!(site.read(&site.tenant.path(), "/status/conditions/2"), json!(null));
 }
+
+#[test]
+fn an_unbuilt_field_that_got_past_admission_is_kept_and_named_and_closes_its_kinds() {
+    let site = Site::new(inline(), json!({}));
+    let storage = json!({"attributeClasses": [{"exact": ["gold"]}]});
+    site.tenant.patch(json!({"rules": [{"enforce": {"storage": storage}}]}));
+
+    let path = "spec.rules[0].enforce.storage.attributeClasses";
+    let conditions = site.ready("False")["conditions"].take();
+    assert_eq!(conditions[2]["type"], "Stalled");
+    assert!(conditions[0]["message"].as_str().unwrap().contains(path), "{conditions}");
+    assert_eq!(site.read(&site.tenant.path(), "/spec/rules/0/enforce/storage"), storage);
+
+    let post = |plural, object| {
+        site.tenant.owner.request("POST", &site.path("/api/v1", plural)).json(&object).send()
+    };
+    let spec =
+        json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1"}}});
+    let refusal = post("persistentvolumeclaims", json!({"metadata": {"name": "a"}, "spec": spec}));
+    assert!(refusal.json()["message"].as_str().unwrap().contains(path), "{refusal}");
+    post("configmaps", json!({"metadata": {"name": "a"}})).ok();
+}

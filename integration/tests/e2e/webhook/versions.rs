@@ -15,6 +15,18 @@ pub const DEFINITION: &str =
 const CORDON: &str = "capsule.clastix.io/cordon";
 
 #[test]
+fn an_unbuilt_rule_field_is_refused_when_an_annotation_carries_it() {
+    let (control_plane, _) = shared::with_webhook();
+    wait_served(control_plane);
+    let rules = json!({"spec": {"rules": [{"enforce": {"storage": {"classes": []}}}]}});
+    let carried = json!({"v1beta2.tenantgate.projectcapsule.dev/spec.rules": rules.to_string()});
+    let spec = json!({"owners": [{"kind": "User", "name": "reader"}]});
+
+    let reply = apply(control_plane.admin(), "v1beta1", &unique("unbuilt"), carried, &spec);
+    assert!(message(&reply).contains("spec.rules[0].enforce.storage.classes:"), "{reply}");
+}
+
+#[test]
 fn an_old_client_drops_no_field_and_sees_only_its_own_tenants() {
     let (control_plane, gate) = shared::with_webhook();
     wait_served(control_plane);
