@@ -927,7 +927,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 97814fc7cf941bd1
+    tenantgate.projectcapsule.dev/schema-hash: e3461ff83eba76cb
   name: customquotas.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -1038,6 +1038,9 @@ spec:
                         Such as `v1` or `apps/v1`; a group alone means its preferred version. Empty
                         means `v1`.
                       type: string
+                    cel:
+                      description: "In place of `path`: a CEL expression over `object` that gives a quantity, or a list of them."
+                      type: string
                     kind:
                       description: A namespaced kind.
                       minLength: 1
@@ -1045,8 +1048,8 @@ spec:
                     op:
                       default: add
                       description: >-
-                        Whether the quantities at `path` are added or subtracted, or each object counts
-                        as one.
+                        Whether the quantities of `path` or `cel` are added or subtracted, or each
+                        object counts as one.
                       enum:
                       - add
                       - sub
@@ -1054,14 +1057,19 @@ spec:
                       type: string
                     path:
                       description: >-
-                        A JSONPath as kubectl reads it, without braces. Required, except that `count`
-                        takes none.
+                        A JSONPath as kubectl reads it, without braces. `add` and `sub` need this or
+                        `cel`.
                       type: string
                     selectors:
                       description: Only objects that match one of these count. With none, all do.
                       items:
                         description: Requirements that an object must all meet.
                         properties:
+                          celExpressions:
+                            description: Each is a CEL expression over `object` that must be true.
+                            items:
+                              type: string
+                            type: array
                           fieldSelectors:
                             description: >-
                               Each is a JSONPath that must give a true value, or `PATH=VALUE`, or
@@ -1216,6 +1224,9 @@ spec:
                 items:
                   description: A source, with its API version taken apart.
                   properties:
+                    cel:
+                      description: The source's expression.
+                      type: string
                     group:
                       description: Empty for the core group.
                       type: string
@@ -1241,6 +1252,11 @@ spec:
                       items:
                         description: Requirements that an object must all meet.
                         properties:
+                          celExpressions:
+                            description: Each is a CEL expression over `object` that must be true.
+                            items:
+                              type: string
+                            type: array
                           fieldSelectors:
                             description: >-
                               Each is a JSONPath that must give a true value, or `PATH=VALUE`, or
@@ -1321,7 +1337,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 6b7169b2434a1363
+    tenantgate.projectcapsule.dev/schema-hash: 9aa668f31581e9b3
   name: globalcustomquotas.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -1483,6 +1499,9 @@ spec:
                         Such as `v1` or `apps/v1`; a group alone means its preferred version. Empty
                         means `v1`.
                       type: string
+                    cel:
+                      description: "In place of `path`: a CEL expression over `object` that gives a quantity, or a list of them."
+                      type: string
                     kind:
                       description: A namespaced kind.
                       minLength: 1
@@ -1490,8 +1509,8 @@ spec:
                     op:
                       default: add
                       description: >-
-                        Whether the quantities at `path` are added or subtracted, or each object counts
-                        as one.
+                        Whether the quantities of `path` or `cel` are added or subtracted, or each
+                        object counts as one.
                       enum:
                       - add
                       - sub
@@ -1499,14 +1518,19 @@ spec:
                       type: string
                     path:
                       description: >-
-                        A JSONPath as kubectl reads it, without braces. Required, except that `count`
-                        takes none.
+                        A JSONPath as kubectl reads it, without braces. `add` and `sub` need this or
+                        `cel`.
                       type: string
                     selectors:
                       description: Only objects that match one of these count. With none, all do.
                       items:
                         description: Requirements that an object must all meet.
                         properties:
+                          celExpressions:
+                            description: Each is a CEL expression over `object` that must be true.
+                            items:
+                              type: string
+                            type: array
                           fieldSelectors:
                             description: >-
                               Each is a JSONPath that must give a true value, or `PATH=VALUE`, or
@@ -1666,6 +1690,9 @@ spec:
                 items:
                   description: A source, with its API version taken apart.
                   properties:
+                    cel:
+                      description: The source's expression.
+                      type: string
                     group:
                       description: Empty for the core group.
                       type: string
@@ -1691,6 +1718,11 @@ spec:
                       items:
                         description: Requirements that an object must all meet.
                         properties:
+                          celExpressions:
+                            description: Each is a CEL expression over `object` that must be true.
+                            items:
+                              type: string
+                            type: array
                           fieldSelectors:
                             description: >-
                               Each is a JSONPath that must give a true value, or `PATH=VALUE`, or
@@ -4489,7 +4521,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: c14e54d715916ec
+    tenantgate.projectcapsule.dev/schema-hash: 2648e966600c046e
   name: rulestatuses.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -4561,7 +4593,7 @@ spec:
                         description: A test of the write, in CEL.
                         properties:
                           expression:
-                            description: A boolean expression over `object` and `request`.
+                            description: A boolean expression over `object`, `request` and, for volume rules, `volume`.
                             type: string
                           name:
                             description: "What messages call it: a DNS label, unique in its list."
@@ -4924,6 +4956,65 @@ spec:
                             - LoadBalancer
                             - ExternalName
                             type: string
+                          type: array
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    storage:
+                      description: Matches the volumes that PersistentVolumeClaims name.
+                      nullable: true
+                      properties:
+                        volumes:
+                          description: "PersistentVolumes of no Tenant that a claim may name: at most 64 entries."
+                          items:
+                            description: Matches a PersistentVolume by its labels.
+                            properties:
+                              name:
+                                description: "What messages call this entry: a DNS label, unique in its list."
+                                nullable: true
+                                type: string
+                              selector:
+                                description: Required. An empty one matches every volume.
+                                nullable: true
+                                properties:
+                                  matchExpressions:
+                                    description: Requirements on its labels.
+                                    items:
+                                      description: >-
+                                        A label selector requirement is a selector that contains values, a key, and an
+                                        operator that relates the key and values.
+                                      properties:
+                                        key:
+                                          description: key is the label key that the selector applies to.
+                                          type: string
+                                        operator:
+                                          description: >-
+                                            operator represents a key's relationship to a set of values. Valid operators
+                                            are In, NotIn, Exists and DoesNotExist.
+                                          type: string
+                                        values:
+                                          description: >-
+                                            values is an array of string values. If the operator is In or NotIn, the values
+                                            array must be non-empty. If the operator is Exists or DoesNotExist, the values
+                                            array must be empty. This array is replaced during a strategic merge patch.
+                                          items:
+                                            type: string
+                                          type: array
+                                      required:
+                                      - key
+                                      - operator
+                                      type: object
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    type: array
+                                  matchLabels:
+                                    additionalProperties:
+                                      type: string
+                                    description: Labels that it must have.
+                                    nullable: true
+                                    type: object
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           type: array
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -5867,7 +5958,7 @@ spec:
                           description: A test of the write, in CEL.
                           properties:
                             expression:
-                              description: A boolean expression over `object` and `request`.
+                              description: A boolean expression over `object`, `request` and, for volume rules, `volume`.
                               type: string
                             name:
                               description: "What messages call it: a DNS label, unique in its list."
@@ -6230,6 +6321,65 @@ spec:
                               - LoadBalancer
                               - ExternalName
                               type: string
+                            type: array
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      storage:
+                        description: Matches the volumes that PersistentVolumeClaims name.
+                        nullable: true
+                        properties:
+                          volumes:
+                            description: "PersistentVolumes of no Tenant that a claim may name: at most 64 entries."
+                            items:
+                              description: Matches a PersistentVolume by its labels.
+                              properties:
+                                name:
+                                  description: "What messages call this entry: a DNS label, unique in its list."
+                                  nullable: true
+                                  type: string
+                                selector:
+                                  description: Required. An empty one matches every volume.
+                                  nullable: true
+                                  properties:
+                                    matchExpressions:
+                                      description: Requirements on its labels.
+                                      items:
+                                        description: >-
+                                          A label selector requirement is a selector that contains values, a key, and an
+                                          operator that relates the key and values.
+                                        properties:
+                                          key:
+                                            description: key is the label key that the selector applies to.
+                                            type: string
+                                          operator:
+                                            description: >-
+                                              operator represents a key's relationship to a set of values. Valid operators
+                                              are In, NotIn, Exists and DoesNotExist.
+                                            type: string
+                                          values:
+                                            description: >-
+                                              values is an array of string values. If the operator is In or NotIn, the values
+                                              array must be non-empty. If the operator is Exists or DoesNotExist, the values
+                                              array must be empty. This array is replaced during a strategic merge patch.
+                                            items:
+                                              type: string
+                                            type: array
+                                        required:
+                                        - key
+                                        - operator
+                                        type: object
+                                        x-kubernetes-preserve-unknown-fields: true
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      description: Labels that it must have.
+                                      nullable: true
+                                      type: object
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             type: array
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -7116,7 +7266,7 @@ spec:
                             description: A test of the write, in CEL.
                             properties:
                               expression:
-                                description: A boolean expression over `object` and `request`.
+                                description: A boolean expression over `object`, `request` and, for volume rules, `volume`.
                                 type: string
                               name:
                                 description: "What messages call it: a DNS label, unique in its list."
@@ -7479,6 +7629,65 @@ spec:
                                 - LoadBalancer
                                 - ExternalName
                                 type: string
+                              type: array
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        storage:
+                          description: Matches the volumes that PersistentVolumeClaims name.
+                          nullable: true
+                          properties:
+                            volumes:
+                              description: "PersistentVolumes of no Tenant that a claim may name: at most 64 entries."
+                              items:
+                                description: Matches a PersistentVolume by its labels.
+                                properties:
+                                  name:
+                                    description: "What messages call this entry: a DNS label, unique in its list."
+                                    nullable: true
+                                    type: string
+                                  selector:
+                                    description: Required. An empty one matches every volume.
+                                    nullable: true
+                                    properties:
+                                      matchExpressions:
+                                        description: Requirements on its labels.
+                                        items:
+                                          description: >-
+                                            A label selector requirement is a selector that contains values, a key, and an
+                                            operator that relates the key and values.
+                                          properties:
+                                            key:
+                                              description: key is the label key that the selector applies to.
+                                              type: string
+                                            operator:
+                                              description: >-
+                                                operator represents a key's relationship to a set of values. Valid operators
+                                                are In, NotIn, Exists and DoesNotExist.
+                                              type: string
+                                            values:
+                                              description: >-
+                                                values is an array of string values. If the operator is In or NotIn, the values
+                                                array must be non-empty. If the operator is Exists or DoesNotExist, the values
+                                                array must be empty. This array is replaced during a strategic merge patch.
+                                              items:
+                                                type: string
+                                              type: array
+                                          required:
+                                          - key
+                                          - operator
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels that it must have.
+                                        nullable: true
+                                        type: object
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -8338,7 +8547,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 99f2ff41cb1e8d8
+    tenantgate.projectcapsule.dev/schema-hash: 2b6e1e78cf476aca
   name: tenants.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -9874,7 +10083,7 @@ spec:
                             description: A test of the write, in CEL.
                             properties:
                               expression:
-                                description: A boolean expression over `object` and `request`.
+                                description: A boolean expression over `object`, `request` and, for volume rules, `volume`.
                                 type: string
                               name:
                                 description: "What messages call it: a DNS label, unique in its list."
@@ -10237,6 +10446,65 @@ spec:
                                 - LoadBalancer
                                 - ExternalName
                                 type: string
+                              type: array
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        storage:
+                          description: Matches the volumes that PersistentVolumeClaims name.
+                          nullable: true
+                          properties:
+                            volumes:
+                              description: "PersistentVolumes of no Tenant that a claim may name: at most 64 entries."
+                              items:
+                                description: Matches a PersistentVolume by its labels.
+                                properties:
+                                  name:
+                                    description: "What messages call this entry: a DNS label, unique in its list."
+                                    nullable: true
+                                    type: string
+                                  selector:
+                                    description: Required. An empty one matches every volume.
+                                    nullable: true
+                                    properties:
+                                      matchExpressions:
+                                        description: Requirements on its labels.
+                                        items:
+                                          description: >-
+                                            A label selector requirement is a selector that contains values, a key, and an
+                                            operator that relates the key and values.
+                                          properties:
+                                            key:
+                                              description: key is the label key that the selector applies to.
+                                              type: string
+                                            operator:
+                                              description: >-
+                                                operator represents a key's relationship to a set of values. Valid operators
+                                                are In, NotIn, Exists and DoesNotExist.
+                                              type: string
+                                            values:
+                                              description: >-
+                                                values is an array of string values. If the operator is In or NotIn, the values
+                                                array must be non-empty. If the operator is Exists or DoesNotExist, the values
+                                                array must be empty. This array is replaced during a strategic merge patch.
+                                              items:
+                                                type: string
+                                              type: array
+                                          required:
+                                          - key
+                                          - operator
+                                          type: object
+                                          x-kubernetes-preserve-unknown-fields: true
+                                        type: array
+                                      matchLabels:
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels that it must have.
+                                        nullable: true
+                                        type: object
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
                               type: array
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
@@ -11096,7 +11364,7 @@ spec:
                               description: A test of the write, in CEL.
                               properties:
                                 expression:
-                                  description: A boolean expression over `object` and `request`.
+                                  description: A boolean expression over `object`, `request` and, for volume rules, `volume`.
                                   type: string
                                 name:
                                   description: "What messages call it: a DNS label, unique in its list."
