@@ -49,6 +49,19 @@ impl Quantity {
         Some(Self { nanos: self.nanos.checked_mul(factor.into())?, ..self })
     }
 
+    /// The exact product of two amounts that are not negative, cut off after this many decimal
+    /// places, in the notation of `self`. `None` if it is out of range.
+    pub fn times(self, factor: Self, places: u32) -> Option<Self> {
+        let (whole, fraction) = (self.nanos / UNIT, self.nanos % UNIT);
+        let (times, part) = (factor.nanos / UNIT, factor.nanos % UNIT);
+        // In pieces, so that nothing overflows unless the product does.
+        let nanos = (self.nanos.checked_mul(times)?)
+            .checked_add(whole * part)?
+            .checked_add(fraction * part / UNIT)?;
+        let step = UNIT / 10_i128.pow(places.min(9));
+        Some(Self { nanos: nanos - nanos % step, ..self })
+    }
+
     /// The least amount with at most this many decimal places that is no smaller.
     #[must_use]
     pub fn rounded_up(self, places: u32) -> Self {

@@ -49,3 +49,22 @@ fn arithmetic_is_exact_and_checked() {
     assert_eq!(quantity("-1e29").checked_sub(quantity("1e29")), None);
     assert_eq!(quantity("250m").checked_mul(8).unwrap().to_i64(), Some(2));
 }
+
+#[test]
+fn a_product_is_exact_until_it_is_cut_off() {
+    let table = [
+        ("1Gi", "1.5", 0, Some("1536Mi")),
+        ("1Gi", "1.1", 0, Some("1181116006")),
+        ("333m", "1.5", 3, Some("499m")),
+        ("0.999999999", "1.000000001", 9, Some("999999999n")),
+        ("9007199254740993", "1.000000001", 0, Some("9007199263748192")),
+        ("1e29", "1.5", 0, Some("150e27")),
+        ("1n", "1e29", 0, Some("100E")),
+        ("1e29", "1.8", 0, None),
+        ("1e29", "1e29", 0, None),
+    ];
+    for (amount, factor, places, product) in table {
+        let found = quantity(amount).times(quantity(factor), places).map(|it| it.to_string());
+        assert_eq!(found.as_deref(), product, "{amount} {factor}");
+    }
+}
