@@ -1,6 +1,9 @@
 //! What a family knows about a write: its Tenant, and the rules that hold for it.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use k8s_openapi::{apimachinery::pkg::apis::meta::v1::ObjectMeta, jiff::Timestamp};
 use serde::Deserialize;
@@ -24,6 +27,7 @@ pub struct Context<'a> {
     lookups: &'a Lookups,
     /// Only the rules whose audience holds the writer.
     effective: Effective,
+    before_rules: OnceLock<Value>,
 }
 
 impl<'a> Context<'a> {
@@ -44,7 +48,16 @@ impl<'a> Context<'a> {
                     || rule.audience.iter().any(|it| it.holds(write, tenant, snapshot))
             });
         }
-        Self { write, snapshot, namespace, tenant, engine, lookups, effective }
+        Self {
+            write,
+            snapshot,
+            namespace,
+            tenant,
+            engine,
+            lookups,
+            effective,
+            before_rules: OnceLock::new(),
+        }
     }
 
     /// The doors have checked that metadata is well formed, so nothing is lost in reading it.
@@ -91,6 +104,15 @@ impl<'a> Context<'a> {
             holds.then(|| Applied { source: rule.source.clone(), action: rule.action, policy })
         };
         self.rules().iter().filter_map(applied).collect()
+    }
+
+    /// What the conditions of `enforce` see when they decide its mutations: `object` as it was when
+    /// this was first called. So one mutation of a block cannot switch off its next.
+    pub fn before_rules<'o>(&'o self, object: &'o Value) -> &'o Value {
+        match self.rules().iter().all(|rule| rule.conditions.is_empty()) {
+            true => object,
+            false => self.before_rules.get_or_init(|| object.clone()),
+        }
     }
 
     /// Whether the conditions at `source` hold. One that cannot be evaluated refuses the write.

@@ -55,7 +55,7 @@ impl Family for MetadataRules {
 
     fn mutate(&self, context: &Context<'_>, object: &mut Value, findings: &mut Findings) {
         if !context.write.is_to_terminating() {
-            for (key, value) in supplied(context, object, object, findings) {
+            for (key, value) in supplied(context, context.before_rules(object), object, findings) {
                 key.set(object, &value);
             }
         }
