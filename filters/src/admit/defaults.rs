@@ -1,7 +1,9 @@
 //! The API server's defaults for the fields that rules read. A webhook is sent objects that have
 //! them; the proxy and `tenantgate check` fill them in here.
 
+mod limit_ranges;
 mod pod;
+mod requests;
 mod scheduling;
 
 use serde_json::{Value, json};
@@ -9,7 +11,12 @@ use tenantgate_api::WorkloadKind;
 
 use self::pod::fill;
 pub use self::{
-    pod::{MAX_CONTAINERS, fill_in_requests, has_too_many_containers},
+    limit_ranges::fill_in_limit_ranges,
+    pod::{MAX_CONTAINERS, has_too_many_containers},
+    requests::{
+        QOS_RESOURCES, fill_in_container_requests, fill_in_requests, forget_derived_requests,
+        total_request,
+    },
     scheduling::{fill_in_daemon, fill_in_tolerations},
 };
 use super::fields::{items, map_mut, text};

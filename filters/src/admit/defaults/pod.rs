@@ -1,10 +1,11 @@
 //! The API server's defaults for a Pod spec, in a Pod or in a controller's template.
 
 use serde_json::{Map, Value, json};
-use tenantgate_api::{PodPart, WorkloadKind, quantity::Quantity};
+use tenantgate_api::{PodPart, WorkloadKind};
 
+use super::fill_in_requests;
 use crate::admit::{
-    fields::{items, map_mut, text},
+    fields::text,
     workloads::{Workload, amount, image, members_mut},
 };
 
@@ -18,22 +19,6 @@ pub fn has_too_many_containers(group: &str, kind: &str, object: &Value) -> bool 
         let lists = PodPart::CONTAINERS.into_iter().filter_map(|it| spec[it.field()].as_array());
         lists.map(Vec::len).sum::<usize>() > MAX_CONTAINERS
     })
-}
-
-/// A missing request takes its limit; that of the Pod as a whole prefers what its containers ask
-/// for. The API server does this for Pods, and not for templates.
-pub fn fill_in_requests(spec: &mut Value) {
-    for part in [PodPart::InitContainers, PodPart::Containers] {
-        members_mut(spec, part.field()).for_each(|it| add_requests(it, limits(it)));
-    }
-    let mut requests = limits(spec);
-    if !requests.is_empty() {
-        for name in ["cpu", "memory"] {
-            let total = total_request(spec, name);
-            requests.extend(total.map(|total| (name.into(), total.to_string().into())));
-        }
-        add_requests(spec, requests);
-    }
 }
 
 pub(super) fn fill_in(kind: WorkloadKind, object: &mut Value) {
@@ -103,44 +88,15 @@ pub(super) fn fill(target: &mut Value, defaults: Value) {
     }
 }
 
-/// Amounts reach admission in their canonical spelling: `0.5` as `"500m"`.
+/// Amounts reach admission rounded up to a thousandth, in their canonical spelling: `0.5` as
+/// `"500m"`, and null as `"0"`.
 fn spell_amounts(holder: &mut Value) {
     for list in ["/resources/requests", "/resources/limits"] {
         let amounts = holder.pointer_mut(list).and_then(Value::as_object_mut);
         for value in amounts.into_iter().flat_map(Map::values_mut) {
-            if let Some(amount) = amount(value) {
-                *value = amount.to_string().into();
+            if let Some(amount) = amount(value).or(value.is_null().then(Default::default)) {
+                *value = amount.rounded_up(3).to_string().into();
             }
         }
     }
-}
-
-fn limits(holder: &Value) -> Map<String, Value> {
-    holder["resources"]["limits"].as_object().cloned().unwrap_or_default()
-}
-
-fn add_requests(holder: &mut Value, defaults: Map<String, Value>) {
-    for (name, default) in defaults {
-        if let Some(requests) = map_mut(holder, &["resources", "requests"]) {
-            requests.entry(name).or_insert(default);
-        }
-    }
-}
-
-/// The most that the containers ask for at one time. Sidecars run beside all that start later.
-fn total_request(spec: &Value, name: &str) -> Option<Quantity> {
-    let request = |container: &Value| amount(&container["resources"]["requests"][name]);
-    let add = |sum: Option<Quantity>, more: Option<Quantity>| match (sum, more) {
-        (Some(sum), Some(more)) => sum.checked_add(more),
-        _ => sum.or(more),
-    };
-    let (mut sidecars, mut peak) = (None, None);
-    for (_, container) in items(&spec["initContainers"]) {
-        let running = add(sidecars, request(container));
-        peak = peak.max(running);
-        if container["restartPolicy"] == "Always" {
-            sidecars = running;
-        }
-    }
-    items(&spec["containers"]).map(|(_, it)| request(it)).fold(sidecars, add).max(peak)
 }

@@ -7,7 +7,6 @@ use tenantgate_api::WorkloadKind::{
     self, CronJob, DaemonSet, Deployment, Job, Pod, ReplicaSet, ReplicationController, StatefulSet,
 };
 
-use super::limit_ranges;
 use crate::{
     admit::{
         Context, defaults,
@@ -106,7 +105,10 @@ impl Controller {
         let resource = self.resource(context.write.resource.namespace.clone());
         defaults::fill_in(&resource, self.child.group_and_kind().1, child);
         if self.child == Pod {
-            limit_ranges::fill_in(context, child);
+            // Without them, a Pod that is going to be Burstable would be forecast as BestEffort.
+            if let Some(spec) = child.get_mut("spec") {
+                defaults::fill_in_limit_ranges(context, &defaults::QOS_RESOURCES, spec);
+            }
             defaults::fill_in_tolerations(child);
         }
     }

@@ -2,7 +2,6 @@
 //! learn only from an Event on an object that they never wrote.
 
 mod children;
-mod limit_ranges;
 
 #[cfg(test)]
 mod tests;

@@ -27,7 +27,8 @@ pub fn class_of(spec: &Value) -> &'static str {
     let pairs = holders.iter().flat_map(|holder| {
         let positive =
             |list, name| amount(&holder["resources"][list][name]).filter(|it| *it > Quantity::ZERO);
-        ["cpu", "memory"].map(|name: &str| (positive("requests", name), positive("limits", name)))
+        defaults::QOS_RESOURCES
+            .map(|name: &str| (positive("requests", name), positive("limits", name)))
     });
     // Kubernetes compares sums, which comes to the same since no request may exceed its limit.
     if pairs.clone().all(|pair| pair == (None, None)) {

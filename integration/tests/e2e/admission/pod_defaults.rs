@@ -72,6 +72,7 @@ fn specs() -> Vec<Value> {
         json!({"containers": [sized("a", limits.clone())], "initContainers": [sized("i", json!({}))]}),
         json!({"containers": [sized("a", json!({"limits": {"cpu": 1}}))]}),
         json!({"containers": [sized("a", json!({"requests": {"cpu": 0, "ephemeral-storage": "1Gi"}}))]}),
+        json!({"containers": [sized("a", json!({"requests": {"cpu": "0.0001", "memory": null}}))]}),
         json!({"containers": [plain], "resources": limits}),
         json!({"containers": [plain], "resources": cpu("1")}),
         json!({"containers": [sized("a", limits.clone())], "resources": {}}),

@@ -200,9 +200,23 @@ impl Attempt<'_> {
             judge.conclude(&self.case, Some(before), std::mem::take(&mut findings)).await?;
         }
         if after != *before {
+            let before = match self.is_apply_to_existing() {
+                true => before,
+                false => &self.baseline(before, &after),
+            };
             self.content = self.content.amended_over(self.case.old.as_ref(), before, &after)?;
         }
         Ok((after, findings))
+    }
+
+    /// `filled`, less the defaults that have to be sent along with this mutation.
+    fn baseline(&self, filled: &Value, mutated: &Value) -> Value {
+        let mut baseline = filled.clone();
+        let is_pod = self.case.resource.group.is_empty() && self.case.kind == "Pod";
+        if let Some(sent) = self.content.object().filter(|_| is_pod) {
+            defaults::forget_derived_requests(sent, &mut baseline, mutated);
+        }
+        baseline
     }
 
     /// What we added to the apply that created an object belongs to the caller, so their next apply
@@ -219,7 +233,8 @@ impl Attempt<'_> {
             false => self.write.case(self.case.operation, self.case.old.clone(), true),
         };
         let (mutated, _) = self.door.judge.mutate(&mut case, &sent).await?;
-        match self.content.amended_over(self.case.old.as_ref(), &sent, &mutated) {
+        let baseline = self.baseline(&sent, &mutated);
+        match self.content.amended_over(self.case.old.as_ref(), &baseline, &mutated) {
             Ok(amended) if mutated != sent => self.content = amended,
             _ => return first,
         }
