@@ -4521,7 +4521,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 2648e966600c046e
+    tenantgate.projectcapsule.dev/schema-hash: 8d61cf20b5706b37
   name: rulestatuses.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -5712,6 +5712,48 @@ spec:
                                 type: array
                             type: object
                           type: array
+                        resources:
+                          description: >-
+                            Policies for requests and limits. They set amounts whatever the action, and
+                            check them by it.
+                          nullable: true
+                          properties:
+                            limits:
+                              additionalProperties:
+                                description: What becomes of one request or limit.
+                                properties:
+                                  policy:
+                                    description: |-
+                                      Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                      limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                    type: string
+                                  value:
+                                    description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: "The policy for the limit of each resource: Preserve, Default, Remove, MatchRequest or Ratio."
+                              nullable: true
+                              type: object
+                            requests:
+                              additionalProperties:
+                                description: What becomes of one request or limit.
+                                properties:
+                                  policy:
+                                    description: |-
+                                      Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                      limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                    type: string
+                                  value:
+                                    description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                    x-kubernetes-preserve-unknown-fields: true
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: "The policy for the request of each resource: Preserve, Default or Remove."
+                              nullable: true
+                              type: object
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         schedulers:
                           description: "Deprecated: use placement.schedulers, to which these are added."
                           items:
@@ -7077,6 +7119,48 @@ spec:
                                   type: array
                               type: object
                             type: array
+                          resources:
+                            description: >-
+                              Policies for requests and limits. They set amounts whatever the action, and
+                              check them by it.
+                            nullable: true
+                            properties:
+                              limits:
+                                additionalProperties:
+                                  description: What becomes of one request or limit.
+                                  properties:
+                                    policy:
+                                      description: |-
+                                        Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                        limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                      type: string
+                                    value:
+                                      description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: "The policy for the limit of each resource: Preserve, Default, Remove, MatchRequest or Ratio."
+                                nullable: true
+                                type: object
+                              requests:
+                                additionalProperties:
+                                  description: What becomes of one request or limit.
+                                  properties:
+                                    policy:
+                                      description: |-
+                                        Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                        limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                      type: string
+                                    value:
+                                      description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: "The policy for the request of each resource: Preserve, Default or Remove."
+                                nullable: true
+                                type: object
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           schedulers:
                             description: "Deprecated: use placement.schedulers, to which these are added."
                             items:
@@ -8385,6 +8469,48 @@ spec:
                                     type: array
                                 type: object
                               type: array
+                            resources:
+                              description: >-
+                                Policies for requests and limits. They set amounts whatever the action, and
+                                check them by it.
+                              nullable: true
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    description: What becomes of one request or limit.
+                                    properties:
+                                      policy:
+                                        description: |-
+                                          Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                          limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                        type: string
+                                      value:
+                                        description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  description: "The policy for the limit of each resource: Preserve, Default, Remove, MatchRequest or Ratio."
+                                  nullable: true
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    description: What becomes of one request or limit.
+                                    properties:
+                                      policy:
+                                        description: |-
+                                          Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                          limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                        type: string
+                                      value:
+                                        description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  description: "The policy for the request of each resource: Preserve, Default or Remove."
+                                  nullable: true
+                                  type: object
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             schedulers:
                               description: "Deprecated: use placement.schedulers, to which these are added."
                               items:
@@ -8547,7 +8673,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    tenantgate.projectcapsule.dev/schema-hash: 2b6e1e78cf476aca
+    tenantgate.projectcapsule.dev/schema-hash: 700e73bc585e2a43
   name: tenants.capsule.clastix.io
 spec:
   group: capsule.clastix.io
@@ -11202,6 +11328,48 @@ spec:
                                     type: array
                                 type: object
                               type: array
+                            resources:
+                              description: >-
+                                Policies for requests and limits. They set amounts whatever the action, and
+                                check them by it.
+                              nullable: true
+                              properties:
+                                limits:
+                                  additionalProperties:
+                                    description: What becomes of one request or limit.
+                                    properties:
+                                      policy:
+                                        description: |-
+                                          Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                          limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                        type: string
+                                      value:
+                                        description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  description: "The policy for the limit of each resource: Preserve, Default, Remove, MatchRequest or Ratio."
+                                  nullable: true
+                                  type: object
+                                requests:
+                                  additionalProperties:
+                                    description: What becomes of one request or limit.
+                                    properties:
+                                      policy:
+                                        description: |-
+                                          Preserve leaves it alone, Default fills it in, and Remove deletes it. MatchRequest makes a
+                                          limit equal to the request, and Ratio keeps it within a multiple of the request.
+                                        type: string
+                                      value:
+                                        description: "A quantity: the amount for Default, or the multiple for Ratio."
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  description: "The policy for the request of each resource: Preserve, Default or Remove."
+                                  nullable: true
+                                  type: object
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                             schedulers:
                               description: "Deprecated: use placement.schedulers, to which these are added."
                               items:

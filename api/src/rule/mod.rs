@@ -14,6 +14,7 @@ mod network;
 mod open;
 mod placement;
 mod profiles;
+mod resources;
 mod storage;
 mod workloads;
 
@@ -27,7 +28,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{addresses::*, disruption::*, lenient::*, listener_sets::*};
-pub use self::{devices::*, open::*, placement::*, profiles::*, storage::*};
+pub use self::{devices::*, open::*, placement::*, profiles::*, resources::*, storage::*};
 pub use self::{enforce::*, mutate::*, network::*, workloads::*};
 use crate::AdditionalRoleBinding;
 

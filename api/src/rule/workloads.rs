@@ -6,7 +6,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{DisruptionBudgetRule, Lenient, Matcher, Open, PlacementRule, SecurityRule};
+use crate::{
+    DisruptionBudgetRule, Lenient, Matcher, Open, PlacementRule, ResourceRule, SecurityRule,
+};
 
 /// Properties of a Pod to match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +21,9 @@ pub struct WorkloadRule {
     /// Image references to match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub registries: Vec<RegistryMatcher>,
+    /// Policies for requests and limits. They set amounts whatever the action, and check them by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resources: Option<Lenient<Open<ResourceRule>>>,
     /// Quality-of-service classes to match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub qos_classes: Vec<String>,

@@ -54,6 +54,7 @@ pub static FAMILIES: &[&dyn Family] = &[
     &metadata::SERVICES,
     &metadata::PODS,
     &metadata::MetadataRules,
+    &workloads::resources::Resources,
     &metadata::NodeMetadata,
     &metadata::TenantLabels,
     &managed::ManagedObjects,

@@ -154,6 +154,28 @@ fn a_live_budget_overlaps_another_but_not_itself() {
 }
 
 #[test]
+fn resources_are_judged_as_a_recreation_would_set_them() {
+    let study = study(
+        "rules: [{enforce: {workloads: {targets: [pod/containers],
+            resources: {limits: {cpu: {policy: Ratio, value: 2}}}}}}]",
+    );
+    let range = "spec: {limits: [{type: Container, defaultRequest: {cpu: 1}}]}";
+    let table = [
+        ("{requests: {cpu: 1}}", None, ["admitted"; 2]),
+        ("{requests: {cpu: 1}, limits: {cpu: 3}}", None, ["itself", "Pod"]),
+        ("{}", None, ["itself", "Pod"]),
+        ("{}", Some(("limitranges", range)), ["admitted"; 2]),
+    ];
+    for (resources, others, expected) in table {
+        let pod = format!("spec: {{containers: [{{resources: {resources}}}]}}");
+        let deployment = format!("spec: {{template: {{{pod}}}}}");
+        let found = [("Pod", pod), ("apps/Deployment", deployment)]
+            .map(|(kind, object)| brief(verdict(&study, kind, &object, others.as_slice())));
+        assert_eq!(found, expected, "{resources}");
+    }
+}
+
+#[test]
 fn a_template_stands_for_what_is_made_of_it_and_what_is_over_is_passed_over() {
     let pod = format!("spec: {FOREIGN}");
     let template = format!("template: {{{pod}}}");

@@ -9,6 +9,7 @@ mod mutate;
 mod options;
 mod phrases;
 mod placement;
+mod resources;
 #[cfg(test)]
 mod tests;
 mod workloads;

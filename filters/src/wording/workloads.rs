@@ -9,7 +9,7 @@ use tenantgate_api::{
 use super::{
     disruption,
     phrases::{Sentences, listed, matcher, open_matcher, verb},
-    placement,
+    placement, resources,
 };
 use crate::admit::workloads::Targets;
 
@@ -17,6 +17,7 @@ pub(super) fn describe(action: Action, rule: &WorkloadRule, said: &mut Sentences
     let WorkloadRule {
         targets,
         registries,
+        resources: _,
         qos_classes,
         schedulers,
         placement,
@@ -37,6 +38,8 @@ pub(super) fn describe(action: Action, rule: &WorkloadRule, said: &mut Sentences
         let kinds = Targets::new(targets).kinds().into_iter().filter(|_| !targets.is_empty());
         return said.list(format!("{} these kinds of workload", verb(action)), kinds);
     }
+
+    resources::describe(action, rule, said);
 
     let targets = Targets::new(targets);
     let kinds = Vec::from_iter(targets.kinds().into_iter().map(plural));

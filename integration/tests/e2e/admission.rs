@@ -38,6 +38,7 @@ tables! {
     profiles,
     promotion,
     replications,
+    resources,
     services,
     unbuilt,
     validation,

@@ -10,6 +10,7 @@ mod policy;
 mod profiles;
 pub mod qos;
 mod registries;
+pub mod resources;
 mod targets;
 mod workload;
 

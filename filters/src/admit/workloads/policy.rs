@@ -2,7 +2,9 @@
 
 use tenantgate_api::{Action, Enforcement, PodPart, WorkloadKind, WorkloadRule};
 
-use super::{Targets, placement::Placement, profiles::Profiles, qos, registries::Registry};
+use super::{
+    Targets, placement::Placement, profiles::Profiles, qos, registries::Registry, resources,
+};
 use crate::rules::{At, Matcher};
 
 pub struct Policy {
@@ -10,6 +12,8 @@ pub struct Policy {
     /// The kinds that are judged as such. Empty unless the targets stand alone.
     pub(super) kinds: Vec<WorkloadKind>,
     pub(super) registries: Vec<Registry>,
+    /// For a family of their own, since they mutate too.
+    pub(super) resources: resources::Policies,
     pub(super) qos_classes: Vec<&'static str>,
     pub(super) schedulers: Vec<Matcher>,
     pub(super) placement: Placement,
@@ -30,6 +34,7 @@ impl Policy {
             kinds: if has_only_targets(spec) { targets.kinds() } else { Vec::new() },
             targets,
             registries: at.field("registries").each(&spec.registries, registry),
+            resources: resources::Policies::compile(spec, &at),
             qos_classes: one_of_each(&qos::CLASSES, &spec.qos_classes, &at.field("qosClasses")),
             schedulers,
             placement: Placement::compile(&spec.placement, &at.field("placement")),
@@ -40,8 +45,16 @@ impl Policy {
     /// Whether anything in such a write is judged. If not, the conditions must not run: one that
     /// failed would refuse the write.
     pub(super) fn judges_content(&self, kind: WorkloadKind, subresource: &str) -> bool {
-        let Self { targets, registries, qos_classes, schedulers, placement, profiles, kinds: _ } =
-            self;
+        let Self {
+            targets,
+            registries,
+            qos_classes,
+            schedulers,
+            placement,
+            profiles,
+            kinds: _,
+            resources: _,
+        } = self;
         let selects_any = |parts: &[PodPart]| parts.iter().any(|it| targets.select_part(kind, *it));
         let has_profiles = selects_any(&PodPart::CONTAINERS) || targets.select_pod_default(kind);
         [

@@ -129,6 +129,61 @@ fn only_the_webhook_can_clear_the_secrets_of_a_service_account() {
     }
 }
 
+#[test]
+fn resource_policies_follow_limit_ranges_and_precede_quotas() {
+    let limits = |name: &str, policy: Value| {
+        let workloads =
+            json!({"targets": ["pod/containers"], "resources": {"limits": {name: policy}}});
+        json!({"enforce": {"workloads": workloads}})
+    };
+    let mut unlimited = limits("cpu", json!({"policy": "Remove"}));
+    unlimited["enforce"]["conditions"] = json!([{"expression": "object.metadata.name == 'free'"}]);
+    let defaults = json!({
+        "type": "Container", "defaultRequest": {"memory": "1Gi"}, "default": {"cpu": "1"},
+    });
+    let spec = json!({
+        "rules": [limits("memory", json!({"policy": "Ratio", "value": 2})), unlimited],
+        "limitRanges": {"items": [{"limits": [defaults]}]},
+        "resourceQuotas": {"scope": "Tenant", "items": [{"hard": {"limits.memory": "5Gi"}}]},
+    });
+    let manifest = json!({"metadata": {"name": "ranged"}, "spec": spec}).to_string();
+    let pods = format!("{NAMESPACES}/ranged-web/pods");
+    let pod = |name: &str| json!({"metadata": {"name": name}, "spec": {"containers": [{"name": "a", "image": IMAGE}]}});
+
+    for door in door::all() {
+        let owner = move_in(&door, &manifest, &[("ranged-web", json!({}))]);
+        let trial =
+            |name| owner.request("POST", &format!("{pods}?dryRun=All")).json(&pod(name)).send();
+        let expected = json!({
+            "requests": {"cpu": "1", "memory": "1Gi"}, "limits": {"cpu": "1", "memory": "2Gi"},
+        });
+        wait_until("the LimitRange and the quota are in force", || trial("json").result());
+
+        // Only a webhook gets the last word over the LimitRanger.
+        wait_until("the API server knows the LimitRange", || {
+            let free = trial("free").json();
+            match door.name {
+                "webhook" => {
+                    free["spec"]["containers"][0]["resources"]["limits"] == json!({"memory": "2Gi"})
+                        && free["metadata"]["annotations"]["kubernetes.io/limit-ranger"].is_string()
+                }
+                _ => free["message"].as_str().is_some_and(|it| it.contains("must not be set")),
+            }
+        });
+
+        let protobuf = owner.request("POST", &pods);
+        let protobuf = protobuf.body("application/vnd.kubernetes.protobuf", protobuf_pod()).send();
+        for stored in [protobuf, owner.request("POST", &pods).json(&pod("json")).send()] {
+            assert_eq!(stored.ok().json()["spec"]["containers"][0]["resources"], expected);
+        }
+        let third = owner.request("POST", &pods).json(&pod("third")).send().json();
+        assert!(
+            third["message"].as_str().is_some_and(|it| it.contains("limits.memory")),
+            "{third}"
+        );
+    }
+}
+
 /// Makes the Tenant of a manifest, with these namespaces and their labels. Gives its owner.
 fn move_in(door: &Door, manifest: &str, namespaces: &[(&str, Value)]) -> Actor {
     let manifest: Value = serde_saphyr::from_str(manifest).unwrap();

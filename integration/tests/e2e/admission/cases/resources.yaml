@@ -1,0 +1,225 @@
+cases:
+  - name: the five policies set and check the resources of containers
+    namespace: {labels: {ratio: "1.5"}}
+    tenant:
+      rules:
+        - enforce:
+            workloads:
+              targets: [pod/containers]
+              resources:
+                requests: {cpu: {policy: Default, value: 101m}, ephemeral-storage: {policy: Remove}}
+                limits:
+                  cpu: {policy: Ratio, value: "{{ .namespace.metadata.labels.ratio }}"}
+                  memory: {policy: MatchRequest}
+        - enforce:
+            action: audit
+            workloads:
+              targets: [pod/initcontainers]
+              resources: {limits: {cpu: {policy: Remove}, memory: {policy: Default, value: 64Mi}}}
+    steps:
+      - object: &a
+          apiVersion: v1
+          kind: Pod
+          metadata: {name: a}
+          spec:
+            initContainers: [{name: i, image: web, resources: {limits: {cpu: 2}}}]
+            containers:
+              - {name: c, image: web}
+              - {name: d, image: web, resources: {requests: {memory: 1Gi, ephemeral-storage: 1Gi}, limits: {memory: 2Gi, cpu: 1}}}
+        stored: &sized
+          spec:
+            resources: null
+            # The request was copied from the limit before that was removed.
+            initContainers: [{resources: {requests: {cpu: "2", memory: 64Mi}, limits: {cpu: null, memory: 64Mi}}}]
+            containers:
+              - resources: {requests: {cpu: 101m, memory: null}, limits: {cpu: 151m, memory: null}}
+              - resources: {requests: {cpu: "1", memory: 1Gi, ephemeral-storage: null}, limits: {cpu: "1", memory: 1Gi}}
+      # The manifest can be applied again and again.
+      - {verb: apply, object: *a, stored: *sized}
+      - verb: apply
+        object: &applied {apiVersion: v1, kind: Pod, metadata: {name: b}, spec: {initContainers: [{name: i, image: web, resources: {limits: {cpu: 2}}}], containers: [{name: c, image: web}]}}
+      - {verb: apply, object: *applied, stored: {spec: {initContainers: [{resources: {requests: {cpu: "2"}, limits: {cpu: null}}}]}}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 101m}, limits: {cpu: 152m}}}]}}
+        refused: ['spec.containers[0].resources.limits["cpu"] "152m" must be set to at most 151m, 1.5 times the request of 101m (spec.rules[0])']
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 0}}}]}}
+        refused: [needs a request above 0]
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 1}, limits: {cpu: "1e60"}}}]}}
+        refused: [must be set to at most 1500m]
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {limits: {ephemeral-storage: 1Gi}}}]}}
+        refused: ['requests["ephemeral-storage"] "1Gi" must not be set, and a Pod that has the limit is given a request']
+      # A resize is checked and not mutated.
+      - as: admin
+        verb: strategicPatch
+        subresource: resize
+        object: *a
+        patch: {spec: {containers: [{name: d, resources: {limits: {cpu: 2, memory: 2Gi}}}]}}
+        refused: [must be set to at most 1500m, must equal the request of 1Gi]
+      - as: admin
+        verb: strategicPatch
+        subresource: resize
+        object: *a
+        patch: {spec: {containers: [{name: d, resources: {limits: {cpu: 1500m}}}]}}
+
+      # Deny and audit match a breach, allow matches compliance, and the last policy mutates.
+      - tenant:
+          rules:
+            - enforce: {workloads: {targets: [pod/containers], resources: {limits: {memory: {policy: Ratio, value: 1.5}}}}}
+            - enforce: {action: allow, workloads: {targets: [pod/containers], resources: {limits: {memory: {policy: Ratio, value: 3}}}}}
+            - enforce: {action: audit, workloads: {targets: [pod/containers], resources: {limits: {memory: {policy: Ratio, value: 2500m}}}}}
+            - enforce:
+                conditions: [{expression: "object.metadata.name == 'spared'"}]
+                workloads: {targets: [pod/containers], resources: {limits: {memory: {policy: Preserve}}}}
+            - enforce:
+                conditions: [{expression: "object.metadata.name == 'given'"}]
+                workloads: {targets: [pod/containers], resources: {limits: {memory: {policy: Default, value: 9Gi}}}}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: c}, spec: {containers: [{name: c, image: web, resources: {requests: {memory: 1001}}}]}}
+        stored: {spec: {containers: [{resources: {limits: {memory: "2502"}}}]}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: d}, spec: {containers: [{name: c, image: web, resources: {requests: {memory: 1Gi}, limits: {memory: 3Gi}}}]}}
+        warnings: ['audit: spec.containers[0].resources.limits["memory"] "3Gi" must be set to at most 2560Mi']
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {requests: {memory: 1Gi}, limits: {memory: 4Gi}}}]}}
+        refused: ["at most 1536Mi, 1.5 times the request of 1Gi (spec.rules[0])"]
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: spared}, spec: {containers: &modest [{name: c, image: web, resources: {requests: {memory: 1Gi}}}]}}
+        stored: {spec: {containers: [{resources: {limits: null}}]}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: given}, spec: {containers: *modest}}
+        stored: {spec: {containers: [{resources: {limits: {memory: 9Gi}}}]}}
+      # An update of a Pod is checked and not mutated.
+      - verb: mergePatch
+        object: *applied
+        patch: {metadata: {labels: {edited: "yes"}}}
+        warnings: [audit, 'already in violation: spec.containers[0].resources.limits["memory"] needs a request']
+
+      # Conditions see the Pod from before the metadata defaults, and mutate entries see the amounts.
+      - tenant:
+          rules:
+            - enforce:
+                conditions: [{expression: "!has(object.metadata.labels) || !('sized' in object.metadata.labels)"}]
+                metadata: [{kinds: [Pod], labels: {sized: {default: "yes"}}}]
+                workloads:
+                  targets: [pod/containers]
+                  resources: {limits: {cpu: {policy: Default, value: 1}, memory: {policy: Default, value: 1Gi}}}
+              mutate:
+                - conditions: [{expression: "has(object.spec.containers[0].resources.limits)"}]
+                  workloads: {placement: {nodeSelector: {pool: sized}}}
+            - enforce: {action: allow, workloads: {qosClasses: [Guaranteed]}}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: e}, spec: {containers: [{name: c, image: web}]}}
+        stored: {metadata: {labels: {sized: "yes"}}, spec: {nodeSelector: {pool: sized}}, status: {qosClass: Guaranteed}}
+
+  - name: the Pod level, and the templates of controllers
+    tenant:
+      rules:
+        - enforce:
+            workloads:
+              resources:
+                requests: {cpu: {policy: Default, value: 300m}, ephemeral-storage: {policy: Default, value: 1Gi}}
+    steps:
+      # With no targets a default creates the Pod level, which takes only some resources and is completed.
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {initContainers: [{name: i, image: web}], containers: [{name: c, image: web, resources: {requests: {memory: 1Gi}}}]}}
+        stored:
+          spec:
+            resources: {requests: {cpu: 300m, memory: 1Gi, ephemeral-storage: null}}
+            initContainers: [{resources: {requests: {cpu: 300m, ephemeral-storage: 1Gi}}}]
+            containers: [{resources: {requests: {cpu: 300m, ephemeral-storage: 1Gi}}}]
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: b}, spec: {containers: [{name: c, image: web}, {name: d, image: web}]}}
+        stored: {spec: {resources: null}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: c}, spec: {resources: {limits: {cpu: 1}}, containers: [{name: c, image: web}]}}
+        stored: {spec: {resources: {requests: {cpu: "1"}}}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: d}, spec: {os: {name: windows}, containers: [{name: c, image: web}]}}
+        stored: {spec: {resources: null}}
+      - tenant: {rules: [{enforce: {action: allow, workloads: {resources: {limits: {cpu: {policy: Ratio, value: 2}}}}}}]}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: &small [{name: c, image: web, resources: {requests: {cpu: 100m}}}]}}
+        refused: ['spec.resources.limits["cpu"] needs a request at Pod level']
+      - tenant:
+          rules:
+            - enforce:
+                workloads:
+                  targets: [pod]
+                  resources: {limits: {cpu: {policy: Ratio, value: 2}, hugepages-2Mi: {policy: MatchRequest}}}
+            - enforce:
+                workloads:
+                  targets: [deployment, job/containers, cronjob/initcontainers]
+                  resources: {limits: {memory: {policy: MatchRequest}}}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: e}, spec: {resources: {requests: {cpu: 1, hugepages-2Mi: 2Mi}}, containers: *small}}
+        stored: {spec: {resources: {limits: {cpu: "2", hugepages-2Mi: 2Mi}}, containers: [{resources: {limits: null}}]}}
+      - object: &deployment
+          apiVersion: apps/v1
+          kind: Deployment
+          metadata: {name: web}
+          spec:
+            replicas: 0
+            selector: {matchLabels: {app: web}}
+            template:
+              metadata: {labels: {app: web}}
+              spec:
+                resources: {requests: {cpu: 1, memory: 4Gi}}
+                initContainers: &asking [{name: i, image: web, resources: {requests: {memory: 1Gi}}}]
+                containers: &loose [{name: c, image: web, resources: {requests: {memory: 1Gi}, limits: {memory: 2Gi}}}]
+        stored:
+          spec:
+            template:
+              spec:
+                resources: {limits: {memory: 4Gi, cpu: null}}
+                initContainers: &tight [{resources: {limits: {memory: 1Gi}}}]
+                containers: *tight
+      - verb: strategicPatch
+        object: *deployment
+        patch: {spec: {template: {spec: {containers: [{name: c, resources: {requests: {memory: 512Mi}}}]}}}}
+        stored: {spec: {template: {spec: {containers: [{resources: {limits: {memory: 512Mi}}}]}}}}
+      - verb: strategicPatch
+        object: *deployment
+        patch: {spec: {template: {spec: {containers: [{name: c, resources: {requests: null}}]}}}}
+        refused: ['spec.template.spec.containers[0].resources.limits["memory"] "512Mi" must not be set without a request']
+      - verb: apply
+        object: &job
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: once}
+          spec: &run
+            suspend: true
+            template: {spec: {restartPolicy: Never, resources: {requests: {cpu: 1}}, initContainers: *asking, containers: *loose}}
+        stored: {spec: {template: {spec: {initContainers: [{resources: {limits: null}}], containers: *tight}}}}
+      - {verb: apply, object: *job, stored: {spec: {template: {spec: {containers: *tight}}}}}
+      - object: {apiVersion: batch/v1, kind: CronJob, metadata: {name: daily}, spec: {schedule: "@daily", suspend: true, jobTemplate: {spec: *run}}}
+        stored: {spec: {jobTemplate: {spec: {template: {spec: {initContainers: *tight, containers: [{resources: {limits: {memory: 2Gi}}}]}}}}}}
+      # A controller that is not targeted is left alone, with a forecast for its Pods.
+      - object:
+          apiVersion: apps/v1
+          kind: StatefulSet
+          metadata: {name: db}
+          spec: {replicas: 0, selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: *loose}}}
+        stored: {spec: {template: {spec: {containers: [{resources: {limits: {memory: 2Gi}}}]}}}}
+        warnings: ['would refuse the Pods of this StatefulSet: spec.resources.limits["cpu"] needs a request']
+      - as: admin
+        object:
+          apiVersion: capsule.clastix.io/v1beta2
+          kind: Tenant
+          metadata: {name: $TENANT-other}
+          spec:
+            rules:
+              - enforce: {workloads: {resources: {}}}
+              - enforce: {workloads: {targets: [pod/ephemeralcontainers, job/volumes], resources: {requests: {}, limts: {}}}}
+              - enforce:
+                  workloads:
+                    targets: [pod]
+                    resources:
+                      requests: {cpu: {policy: Remove}, memory: {policy: Ratio, value: 2}, hugepages-1Gi: {policy: Default, value: -1}}
+                      limits:
+                        cpu: {policy: MatchRequest}
+                        memory: {policy: Ratio, value: 0.5}
+                        ephemeral-storage: {policy: Remove, value: 1}
+                        hugepages-1Gi: {policy: Default, valve: 1}
+                        hugepages-2Mi: {policy: Ratio, value: 2}
+        refused:
+          - "rules[0].enforce.workloads.resources: needs requests or limits"
+          - 'targets[0]: "pod/ephemeralcontainers" has no requests or limits'
+          - 'targets[1]: "job/volumes"'
+          - "resources.requests: must not be empty"
+          - "resources.limts: is not a field"
+          - 'requests["memory"].policy: "Ratio" is not one of Preserve, Default, Remove'
+          - 'requests["hugepages-1Gi"].value: must be at least 0'
+          - 'limits["cpu"].policy: needs the request'
+          - 'limits["memory"].value: must be at least 1'
+          - 'limits["ephemeral-storage"]: cannot have the target pod'
+          - 'limits["ephemeral-storage"].value: must not be set for Remove'
+          - 'limits["hugepages-1Gi"].valve: is not a field'
+          - 'limits["hugepages-1Gi"].value: is required for Default'
+          - 'limits["hugepages-2Mi"].policy: Ratio is only for'
