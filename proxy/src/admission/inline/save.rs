@@ -238,7 +238,11 @@ impl Attempt<'_> {
             Ok(amended) if mutated != sent => self.content = amended,
             _ => return first,
         }
-        self.trial().await.or(first)
+        match self.trial().await {
+            // Another attempt may pass, so the first refusal is not the answer.
+            Err(Stop::Raced) => Err(Stop::Raced),
+            second => second.or(first),
+        }
     }
 
     fn sketch(&self) -> Option<Value> {
