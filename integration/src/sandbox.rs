@@ -33,11 +33,11 @@ impl Sandbox {
             announce(OLD_ETCD);
         }
         announce("Starting tenantgate");
-        let gate = gate.start(&control_plane)?;
+        let (program, gate) = (gate.program.canonicalize()?, gate.start(&control_plane)?);
         let directory = directory.canonicalize()?;
         let mut sandbox = Self { gate, control_plane, directory, written: Vec::new(), _lock: lock };
         announce("Creating the example tenants");
-        sandbox.populate()?;
+        sandbox.populate(program)?;
         Ok(sandbox)
     }
 
@@ -57,6 +57,7 @@ In another terminal, try:
   ./kubectl --kubeconfig payments.kubeconfig create namespace payments-staging
   ./kubectl --kubeconfig search.kubeconfig get deployments,services --all-namespaces
   ./kubectl --kubeconfig admin.kubeconfig get tenants
+  ./kubectl-tenantgate status --kubeconfig payments.kubeconfig
 
 There are no nodes, so Pods stay Pending. Ctrl-C stops the sandbox and discards its data.",
             proxy = self.gate.endpoint().url(),
@@ -72,7 +73,7 @@ There are no nodes, so Pods stay Pending. Ctrl-C stops the sandbox and discards 
         self.gate.ensure_running()
     }
 
-    fn populate(&mut self) -> Result<()> {
+    fn populate(&mut self, program: PathBuf) -> Result<()> {
         let admin = self.control_plane.admin().clone();
         admin.apply(include_str!("../manifests/tenants.yaml")).result()?;
         admin.kubectl("wait --for=condition=Ready tenants --all --timeout=2m").result()?;
@@ -83,13 +84,15 @@ There are no nodes, so Pods stay Pending. Ctrl-C stops the sandbox and discards 
         let owner = self.control_plane.token("search-owner");
         self.move_in("search", &owner, include_str!("../manifests/search.yaml"))?;
 
-        for tool in [Tool::Kubectl, Tool::Helm] {
-            let link = self.directory.join(tool.name());
+        let assets = self.control_plane.assets();
+        let clients = [Tool::Kubectl, Tool::Helm].map(|it| (it.name(), assets.path(it).to_owned()));
+        for (name, target) in clients.into_iter().chain([("kubectl-tenantgate", program)]) {
+            let link = self.directory.join(name);
             // One that a killed sandbox left behind may point elsewhere.
             if link.is_symlink() {
                 fs::remove_file(&link)?;
             }
-            std::os::unix::fs::symlink(self.control_plane.assets().path(tool), &link)
+            std::os::unix::fs::symlink(target, &link)
                 .with_context(|| format!("creating {}", link.display()))?;
             self.written.push(link);
         }

@@ -16,7 +16,7 @@ use crate::{Arguments, ControlPlane, Endpoint, Port};
 
 #[derive(Clone, Debug)]
 pub struct GateBuilder {
-    program: PathBuf,
+    pub(crate) program: PathBuf,
     kubeconfig: Option<PathBuf>,
     flags: Vec<String>,
     environment: Vec<(String, String)>,

@@ -23,7 +23,7 @@ fn the_printed_lines_work_without_kubectl_on_the_path() {
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     };
-    assert_eq!(lines.len(), 5, "every line is tried below");
+    assert_eq!(lines.len(), 6, "every line is tried below");
     let namespaces = paste("get namespaces");
     assert!(namespaces.contains("payments-prod") && !namespaces.contains("search"), "{namespaces}");
     assert!(paste("create namespace").contains("created"));
@@ -31,6 +31,7 @@ fn the_printed_lines_work_without_kubectl_on_the_path() {
     assert!(workloads.contains("indexer") && !workloads.contains("checkout"), "{workloads}");
     let tenants = paste("get tenants");
     assert!(tenants.contains("payments") && tenants.contains("search"), "{tenants}");
+    assert!(paste("status").starts_with("Tenant payments: Active"));
 
     for name in ["admin", "payments", "search"] {
         let metadata = directory.join(format!("{name}.kubeconfig")).metadata().unwrap();
