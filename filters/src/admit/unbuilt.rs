@@ -15,8 +15,9 @@ const ENTRANCES: Kinds =
     &[("networking.k8s.io", "Ingress"), ("gateway.networking.k8s.io", "Gateway")];
 
 /// As JSON pointers from `enforce`. Whatever `storage` holds, the volumes' family covers claims.
-const ENFORCING: [(&str, Kinds); 3] = [
+const ENFORCING: [(&str, Kinds); 4] = [
     ("/workloads/classes", PODS),
+    ("/storage/targets", SNAPSHOTS),
     ("/storage/classes", SNAPSHOTS),
     ("/ingress/classes", ENTRANCES),
 ];
@@ -85,8 +86,9 @@ enforce: {workloads: {classes: {runtime: [{exp: a}]}}} | enforce.workloads.class
 mutate: [{workloads: {classes: {priority: a}}}] | mutate[0].workloads.classes | v1 Pod
 mutate: [{workloads: {classes: {runtime: a}}}] | mutate[0].workloads.classes | v1 Pod
 enforce: {storage: {classes: [{exp: a}]}} | enforce.storage.classes | snapshot.storage.k8s.io/v1 VolumeSnapshot
-enforce: {storage: {targets: [volumesnapshot]}} | enforce.storage.targets | v1 PersistentVolumeClaim
+enforce: {storage: {targets: [volumesnapshot]}} | enforce.storage.targets | snapshot.storage.k8s.io/v1 VolumeSnapshot
 enforce: {storage: {attributeClasses: [{exp: a}]}} | enforce.storage.attributeClasses | v1 PersistentVolumeClaim
+enforce: {storage: {attributeClasses: [{exp: '{{ .tenant.metadata.name }}'}]}} | enforce.storage.attributeClasses | v1 PersistentVolumeClaim
 mutate: [{storage: {attributeClass: a}}] | mutate[0].storage | v1 PersistentVolumeClaim
 enforce: {ingress: {types: [Ingress], classes: [{exp: a}]}} | enforce.ingress.classes | networking.k8s.io/v1 Ingress
 mutate: [{ingress: {class: a}}] | mutate[0].ingress.class | networking.k8s.io/v1 Ingress

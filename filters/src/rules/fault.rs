@@ -11,6 +11,8 @@ pub struct Fault {
     pub problem: String,
 }
 
+const UNKNOWN: &str = "is not a field that this version enforces";
+
 /// A place in the object that is being compiled. All places of one object share their faults.
 #[derive(Clone, Default)]
 pub struct At {
@@ -89,7 +91,7 @@ impl At {
     /// A fault for each of these fields of the object that is here.
     pub fn unknown(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) {
         for path in paths {
-            self.field(path.as_ref()).fault("is not a field that this version enforces");
+            self.field(path.as_ref()).fault(UNKNOWN);
         }
     }
 
@@ -127,6 +129,11 @@ impl At {
 }
 
 impl Fault {
+    /// Whether it is about a field's name, which no template in its value can put right.
+    pub(crate) fn is_of_an_unknown_field(&self) -> bool {
+        self.problem == UNKNOWN && !self.path().contains("{{")
+    }
+
     pub fn path(&self) -> String {
         show(&self.path)
     }

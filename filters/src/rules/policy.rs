@@ -174,9 +174,13 @@ impl Entry {
         let (rule, unrendered) =
             At::collect(|root| Rule::compile(spec.clone(), &place(root, position)));
         // What a template stands in is checked once it is rendered.
-        faults.extend(
-            unrendered.into_iter().filter(|fault| !places.iter().any(|at| at.overlaps(fault))),
-        );
+        for fault in unrendered {
+            let stands = match places.iter().any(|at| at.overlaps(&fault)) {
+                true => fault.is_of_an_unknown_field() && !faults.contains(&fault),
+                false => true,
+            };
+            faults.extend(stands.then_some(fault));
+        }
         let form = match (faults.is_empty(), templates.is_empty()) {
             (false, _) => Form::Broken(Broken::rule(spec, faults)),
             (true, true) => Form::Fixed(Arc::new(rule)),

@@ -21,7 +21,7 @@ cases:
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{enforce: {storage: {targets: [volumesnapshot]}}}]}}
         refused: ['spec.rules[0].enforce.storage.targets: is not a field that this version enforces']
       - as: admin
-        object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{enforce: {storage: {attributeClasses: [{matchLabels: {tier: gold}}]}}}]}}
+        object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{enforce: {storage: {attributeClasses: [{matchLabels: {tier: '{{ .tenant.metadata.name }}'}}]}}}]}}
         refused: ['spec.rules[0].enforce.storage.attributeClasses: is not a field that this version enforces']
       - as: admin
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{mutate: [{storage: {attributeClass: gold}}]}]}}
