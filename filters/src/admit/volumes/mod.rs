@@ -126,9 +126,12 @@ fn is_unbound(context: &Context<'_>) -> bool {
 /// volume that was free when a claim named it may be another Tenant's by then.
 fn takes_volume(context: &Context<'_>, claim: &Value) -> bool {
     let Some(old) = context.write.old else { return true };
-    let is_complete = |claim: &Value| claim["metadata"]["annotations"][BIND_COMPLETED].is_string();
     old["spec"]["volumeName"] != claim["spec"]["volumeName"]
         || is_unbound(context) && is_complete(claim) && !is_complete(old)
+}
+
+fn is_complete(claim: &Value) -> bool {
+    claim["metadata"]["annotations"][BIND_COMPLETED].is_string()
 }
 
 fn judge(context: &Context<'_>, claim: &Value, findings: &mut Findings) {
@@ -149,7 +152,16 @@ fn judge(context: &Context<'_>, claim: &Value, findings: &mut Findings) {
     let tenant = &tenant.reference.name;
     let is_settled = found.first().is_some_and(|volume| match Holder::of(volume, claim, tenant) {
         Holder::Own => true,
-        Holder::Nobody => rules::settle(context, claim, (name, volume), findings),
+        Holder::Nobody => {
+            let is_settled = rules::settle(context, claim, (name, volume), findings);
+            // With it, the binder would bind without comparing class, size or modes.
+            if is_settled && is_complete(claim) {
+                let field = format!("metadata.annotations[{BIND_COMPLETED:?}]");
+                let problem = "is the binder's to set, once the volume is reserved for the claim";
+                findings.refuse(Violation::new(REASON, "", &field, problem));
+            }
+            is_settled
+        }
         Holder::Other => false,
     });
     if is_settled {

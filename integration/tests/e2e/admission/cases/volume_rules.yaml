@@ -21,6 +21,8 @@ cases:
       - {as: admin, verb: delete, object: *leaving}
 
       - object: &waiting {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: waiting}, spec: &pooled {volumeName: $TENANT-pooled, storageClassName: unserved, accessModes: *once, resources: &small {requests: *size}}}
+      - object: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: x, annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: *pooled}
+        refused: ["is the binder's to set"]
       - object: &plain {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: plain}, spec: {volumeName: $TENANT-plain, storageClassName: unserved, accessModes: *once, resources: *small}}
         refused: ['spec.volumeName "$TENANT-plain" is not allowed; allowed: volumes labelled pool=$TENANT (pool) (spec.rules[0])']
       - object: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: x}, spec: {volumeName: $TENANT-absent, accessModes: *once, resources: *small}}
@@ -82,6 +84,13 @@ cases:
       - object: {apiVersion: v1, kind: Service, metadata: {name: x}, spec: {ports: [{port: 80}]}}
         refused: ['condition "tier" could not be evaluated: no such key: "spec" in null_type']
 
+      # A volume that was free when the claim named it has since become a neighbour's.
+      - {as: admin, verb: mergePatch, object: {apiVersion: v1, kind: PersistentVolume, metadata: {name: $TENANT-pooled}}, patch: {metadata: {labels: {capsule.clastix.io/tenant: neighbour}}}}
+      - {as: admin, verb: mergePatch, object: *waiting, patch: {metadata: {annotations: {pv.kubernetes.io/bind-completed: 'yes'}}}, refused: [is not a volume of this Tenant]}
+
+      - as: admin
+        object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{enforce: {storage: {volumes: [&any {selector: {}}, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any]}}}]}}
+        refused: ['has 65 entries, and at most 64 are allowed']
       - as: admin
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{enforce: {storage: {volumes: [{name: a}, {name: a, selector: {matchLabel: {a: b}}}, {name: B, selector: {}}]}}}]}}
         refused: ['volumes[0].selector: is required', 'volumes[1].name: "a" is used twice', 'volumes[1].selector.matchLabel:', 'volumes[2].name: "B" is not a DNS label']
