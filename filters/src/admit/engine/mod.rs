@@ -25,7 +25,7 @@ pub use self::{
     write::{Operation, Write},
 };
 use super::managed;
-use crate::index::Snapshot;
+use crate::{index::Snapshot, rules::Broken};
 
 /// How many steps deep one label of a Namespace may select the rule that sets the next.
 const MOST_ROUNDS: usize = 16;
@@ -47,9 +47,17 @@ impl Engine<'_> {
         let is_inert = self.changes_no_content(object);
         let run = |context: &Context<'_>, object: &mut Value| {
             let mut findings = Findings::default();
+            let sent = (is_inert && !self.write.resource.is_namespaces()).then(|| object.clone());
             families.iter().for_each(|family| family.mutate(context, object, &mut findings));
             if is_inert {
+                let found = findings.violations.len();
                 findings.forgive_unjudged();
+                // The other rules alone would change what the unusable one had set, and so get
+                // the write refused.
+                if findings.violations.len() < found || self.broken_rules(context).next().is_some()
+                {
+                    *object = sent.unwrap_or_else(|| object.take());
+                }
             }
             findings
         };
@@ -115,11 +123,15 @@ impl Engine<'_> {
         super::FAMILIES.iter().copied().filter(runs).collect()
     }
 
-    fn refuse_for_broken_rules(&self, context: &Context<'_>, findings: &mut Findings) {
+    /// Those that cover this write.
+    fn broken_rules<'c>(&self, context: &'c Context<'_>) -> impl Iterator<Item = &'c Broken> {
         let target = self.write.target();
-        for broken in
-            context.broken().iter().filter(|it| it.coverage.iter().any(|it| it.covers(&target)))
-        {
+        let all = context.broken().iter().map(|it| &**it);
+        all.filter(move |it| it.coverage.iter().any(|it| it.covers(&target)))
+    }
+
+    fn refuse_for_broken_rules(&self, context: &Context<'_>, findings: &mut Findings) {
+        for broken in self.broken_rules(context) {
             for fault in &broken.faults {
                 let problem =
                     format!("cannot be judged until the Tenant is corrected: {}", fault.problem);

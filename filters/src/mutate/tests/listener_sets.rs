@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{faults, with_entries};
-use crate::fixtures::{Trial, yaml};
+use crate::fixtures::{Cluster, Trial, yaml};
 
 fn entry(action: &str, parent: Value) -> Value {
     json!({"action": action, "ingress": {"listenerSets": {"parentRef": parent}}})
@@ -33,6 +33,23 @@ fn a_parent_is_set_whole_on_create_and_update() {
                 Trial { old, ..cluster.write(listener_set("v1", spec.clone())) }.run();
             assert_eq!(&stored["spec"]["parentRef"], expected, "{action} {spec}");
         }
+    }
+}
+
+#[test]
+fn a_finalizer_can_go_while_a_later_rule_is_unusable() {
+    let replacing = |name: &str| entry("replace", json!({"name": name}));
+    let mut failing = replacing("own");
+    failing["conditions"] = json!([{"expression": "object.spec.absent == 1"}]);
+    for later in [replacing("{{ .namespace.metadata.annotations.absent }}"), failing] {
+        let rules = json!([{"mutate": [replacing("shared")]}, {"mutate": [later]}]);
+        let cluster = Cluster::oak(json!({"rules": rules}));
+        let object = listener_set("v1", json!({"parentRef": {"name": "own"}}));
+        let mut old = object.clone();
+        old["metadata"]["finalizers"] = json!(["a.example/hold"]);
+
+        let (stored, findings) = Trial { old: Some(old), ..cluster.write(object.clone()) }.run();
+        assert_eq!((&stored["spec"], findings.violations), (&object["spec"], Vec::new()));
     }
 }
 
