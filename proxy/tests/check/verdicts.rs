@@ -247,6 +247,28 @@ fn a_volume_rule_is_judged_by_the_volume_in_the_input() {
 }
 
 #[test]
+fn addresses_are_judged_and_a_listener_set_gets_its_parent() {
+    let cidrs = json!({"cidrs": ["10.0.0.0/8"]});
+    let rule = json!({
+        "enforce": {"network": {"policies": {"egress": cidrs}}, "services": {"externalIPs": cidrs}},
+        "mutate": [{"ingress": {"listenerSets": {"parentRef": {"name": "shared-edge"}}}}],
+    });
+    let name = json!({"name": "mill"});
+    let tenant =
+        object("capsule.clastix.io/v1beta2", "Tenant", name.clone(), json!({"rules": [rule]}));
+    for (version, kind, spec, code, text) in [
+        ("networking.k8s.io/v1", "NetworkPolicy", json!({"egress": [{}]}), 1, "10.0.0.0/8"),
+        ("networking.k8s.io/v1", "NetworkPolicy", json!({"ingress": [{}]}), 0, "admitted"),
+        ("v1", "Service", json!({"externalIPs": ["10.1.2.3"]}), 1, "10.1.2.3"),
+        ("gateway.networking.k8s.io/v1", "ListenerSet", json!({}), 0, "shared-edge"),
+    ] {
+        let input = format!("{tenant}{}", object(version, kind, name.clone(), spec));
+        let (actual, output) = check("-n mill-web", input);
+        assert!(actual == code && output.contains(text), "{kind}: {output}");
+    }
+}
+
+#[test]
 fn unbuilt_rule_fields_and_bad_quota_expressions_are_named() {
     let rule = json!({
         "enforce": {

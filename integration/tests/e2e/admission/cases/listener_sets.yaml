@@ -90,4 +90,5 @@ cases:
             rules:
               - mutate:
                   - ingress: {listenerSets: {parentRef: {namespace: '', group: A, kind: a.b, port: 80}}}
-        refused: ['parentRef.name: is required', 'parentRef.namespace:', 'parentRef.group:', 'parentRef.kind:', 'parentRef.port:']
+                  - ingress: {listenerSets: {parentRef: {name: nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn, kind: KKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKK}}}
+        refused: ['mutate[1].ingress.listenerSets.parentRef.name:', 'mutate[1].ingress.listenerSets.parentRef.kind:', 'parentRef.name: is required', 'parentRef.namespace:', 'parentRef.group:', 'parentRef.kind:', 'parentRef.port:']
