@@ -48,6 +48,8 @@ impl Family for Resources {
         match write.old {
             Some(old) if is_fixed => keep_what_was_set(context, kind, old, object),
             _ if write.is_to_terminating() => {}
+            // An edit of its labels or replicas must neither start a rollout nor be refused for one.
+            Some(old) if Workload::new(kind, old).spec == Workload::new(kind, object).spec => {}
             _ => apply(context, kind, object, findings),
         }
     }

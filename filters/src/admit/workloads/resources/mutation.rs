@@ -58,7 +58,8 @@ pub(super) fn mutated(plan: &Plan<'_>, kind: WorkloadKind, sent: &Value) -> Valu
 
 /// The most that `Ratio` lets a limit be. `None` if that is more than a quantity can hold.
 pub(super) fn ceiling(name: &str, request: Quantity, ratio: Quantity) -> Option<Quantity> {
-    request.times(ratio, if name == "cpu" { 3 } else { 0 })
+    // A request such as 1.1Gi has a fraction of a byte, and a limit may not be below it.
+    Some(request.times(ratio, if name == "cpu" { 3 } else { 0 })?.max(request))
 }
 
 /// Every request and limit of a Pod spec, for telling whether two have the same.

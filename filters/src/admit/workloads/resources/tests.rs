@@ -83,6 +83,9 @@ fn the_last_policy_mutates_and_the_last_matching_check_decides() {
         deny limits.memory=MatchRequest | requests.memory=1Ki limits.memory=1024 | requests.memory=1Ki limits.memory=1024 |
         deny limits.cpu=Ratio:1.5 | requests.cpu=101m | requests.cpu=101m limits.cpu=151m |
         deny limits.memory=Ratio:1.5 | requests.memory=1Gi | requests.memory=1Gi limits.memory=1536Mi |
+        deny limits.memory=Ratio:2 | requests.memory=1500m limits.memory=3 | requests.memory=1500m limits.memory=3 |
+        deny limits.memory=Ratio:2 | requests.memory=1100m limits.memory=2200m | requests.memory=1100m limits.memory=2200m |
+        deny limits.memory=Ratio:1 | requests.memory=1100m | requests.memory=1100m limits.memory=1100m |
         deny limits.memory=Ratio:1.5 | requests.memory=3 | requests.memory=3 limits.memory=4 |
         deny requests.cpu=Default:1 limits.cpu=Ratio:2 | | requests.cpu=1 limits.cpu=2 |
         deny limits.cpu=Ratio:1.5 | requests.cpu=101m limits.cpu=152m | requests.cpu=101m limits.cpu=152m | at most 151m, 1.5 times the request of 101m
@@ -252,7 +255,8 @@ fn an_update_is_mutated_only_where_the_template_may_change() {
         (Job, update(Job, loose, loose), loose, false),
         (Pod, update(Pod, tight, loose), tight, false),
         (Job, update(Job, tight, loose), tight, false),
-        (ReplicaSet, update(ReplicaSet, loose, loose), tight, false),
+        (ReplicaSet, update(ReplicaSet, loose, loose), loose, false),
+        (ReplicaSet, update(ReplicaSet, "requests.cpu=2 limits.cpu=2", loose), tight, false),
         (
             ReplicaSet,
             Trial { old: Some(terminating), ..update(ReplicaSet, loose, loose) },

@@ -111,7 +111,9 @@ impl Slot<'_> {
 
         let most = ceiling(self.name, requested, ratio);
         let limit = self.get(List::Limits).and_then(amount);
-        if limit.is_some_and(|limit| most.is_none_or(|most| limit <= most)) {
+        // Unrounded, so that 2.2Gi is twice 1.1Gi.
+        let exact = most.max(requested.times(ratio, 3));
+        if limit.is_some_and(|limit| exact.is_none_or(|exact| limit <= exact)) {
             return None;
         }
         Some(match most {

@@ -188,6 +188,17 @@ cases:
           spec: {replicas: 0, selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: *loose}}}
         stored: {spec: {template: {spec: {containers: [{resources: {limits: {memory: 2Gi}}}]}}}}
         warnings: ['would refuse the Pods of this StatefulSet: spec.resources.limits["cpu"] needs a request']
+      # Once it is targeted, an edit of its labels still changes nothing else.
+      - tenant:
+          rules:
+            - enforce: {workloads: {targets: [statefulset/containers, pod/containers], resources: {limits: {memory: {policy: Ratio, value: 1.5}, ephemeral-storage: {policy: Ratio, value: 2}}}}}
+        verb: mergePatch
+        object: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}}
+        patch: {metadata: {labels: {a: b}}}
+        stored: {spec: {template: {spec: {containers: [{resources: {limits: {memory: 2Gi}}}]}}}}
+        warnings: [already in violation, already in violation, would refuse the Pods, would refuse the Pods]
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: scratch}, spec: {containers: [{name: c, image: web, resources: {requests: {memory: 1Gi, ephemeral-storage: 1Gi}}}]}}
+        stored: {spec: {containers: [{resources: {limits: {memory: 1536Mi, ephemeral-storage: 2Gi}}}]}}
       - as: admin
         object:
           apiVersion: capsule.clastix.io/v1beta2
