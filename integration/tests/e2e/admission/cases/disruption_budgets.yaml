@@ -60,6 +60,23 @@ cases:
       - {verb: mergePatch, object: *nightly, patch: {spec: {jobTemplate: {spec: {template: *relabel}}}}, refused: ['PodDisruptionBudget "b" over CronJob "nightly"']}
       - object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: x}, spec: {selector: {matchLabels: {app: nightly}}}}
         refused: ['PodDisruptionBudget "x" over CronJob "nightly"']
+      - tenant: {rules: [{enforce: {action: deny, workloads: &unhealthy {disruptionBudgets: {unhealthyPodEvictionPolicies: [IfHealthyBudget]}}}}]}
+        object: &fourth {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: d}, spec: {selector: *db}}
+        refused: ['PodDisruptionBudget "d" over Pod "db": "IfHealthyBudget" is denied']
+      - tenant: {rules: [{enforce: {action: audit, workloads: *unhealthy}}]}
+        object: *fourth
+        warnings: ['audit: the unhealthyPodEvictionPolicy of PodDisruptionBudget "d" over Pod "db"']
+      # A part of a Pod has no budget.
+      - tenant: {rules: [{enforce: {workloads: {targets: [pod/containers], disruptionBudgets: {allowOverlap: false}}}}]}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: unjudged, labels: {app: db}}, spec: *spec}
+      - tenant: {rules: [{enforce: {workloads: {targets: [job], disruptionBudgets: {allowOverlap: false}}}}]}
+        object: {apiVersion: batch/v1, kind: Job, metadata: {name: db}, spec: {suspend: true, template: {metadata: {labels: {app: db}}, spec: &once {restartPolicy: Never, containers: *c}}}}
+        refused: ['over Job "db": "3 (b, c, d)"']
+      # A budget may have the name by which messages call a generated one.
+      - object: {apiVersion: batch/v1, kind: Job, metadata: {name: batch}, spec: {suspend: true, template: {metadata: {labels: {app: batch}}, spec: *once}}}
+      - object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: 'x-*'}, spec: &batch {selector: {matchLabels: {app: batch}}}}
+      - object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {generateName: x-}, spec: *batch}
+        refused: ['over Job "batch": "2 (x-*, x-*)"']
 
   - name: evictable replicas are counted for each budget and controller, through scale too
     tenant:
@@ -111,6 +128,12 @@ cases:
       - {verb: mergePatch, subresource: scale, object: *web3, patch: {spec: {replicas: 1}}, warnings: [already in violation]}
       - object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: x}, spec: {selector: *web, maxUnavailable: 0}}
         refused: ['under PodDisruptionBudget "x": "0 of 1"']
+      - tenant: {rules: [{enforce: {<<: *counting, action: audit}}]}
+        verb: mergePatch
+        subresource: scale
+        object: *web3
+        patch: *to2
+        warnings: ['audit: the evictable replicas of Deployment "web" under PodDisruptionBudget "two": "0 of 2"']
       - as: admin
         verb: mergePatch
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT}}
