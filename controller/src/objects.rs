@@ -6,14 +6,14 @@ use kube::Client;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, value::RawValue};
 use tenantgate_filters::{
-    admit::{Excerpt, Lookup},
+    admit::{Excerpt, Lookup, TooLarge},
     request::{Query, Resource},
 };
 
 use crate::{raw, status_code};
 
-/// In bytes of JSON. It holds the names and labels of some 50,000 Pods.
-const LARGEST_EXCERPT: usize = 16 * 1024 * 1024;
+/// A page is in memory before it is cut down, and a tenant chooses how large each object is.
+const WHOLE_OBJECTS_A_PAGE: usize = 50;
 
 /// `None` when there is no such object.
 pub async fn get(client: &Client, path: &str) -> kube::Result<Option<Value>> {
@@ -54,23 +54,28 @@ where
 }
 
 /// The answer to what the engine has asked for.
-pub async fn look_up(client: &Client, lookup: &Lookup) -> kube::Result<Vec<Value>> {
+pub async fn look_up(
+    client: &Client,
+    lookup: &Lookup,
+) -> kube::Result<Result<Vec<Value>, TooLarge>> {
     let Lookup { group, version, plural, namespace, name, excerpt } = lookup.clone();
     let (group, plural) = (group.into(), plural.into());
     let resource = Resource { group, version, plural, namespace, name, subresource: None };
-    match resource.name.as_deref() {
+    let objects = match resource.name.as_deref() {
         // A name that would not stay one path segment.
-        Some("" | "." | "..") => Ok(Vec::new()),
-        Some(name) if name.contains(['/', '%']) => Ok(Vec::new()),
-        Some(_) => Ok(Vec::from_iter(get(client, &resource.object_path()).await?)),
+        Some("" | "." | "..") => Vec::new(),
+        Some(name) if name.contains(['/', '%']) => Vec::new(),
+        Some(_) => Vec::from_iter(get(client, &resource.object_path()).await?),
         None => {
             let path = resource.collection_path(resource.namespace.as_deref());
-            match excerpt {
-                Some(excerpt) => list_excerpt(client, &path, &excerpt, LARGEST_EXCERPT).await,
-                None => list(client, &path, &Query::default()).await,
+            if let Some(excerpt) = excerpt {
+                let too_large = TooLarge { plural: lookup.plural, most_bytes: excerpt.most_bytes };
+                return Ok(list_excerpt(client, &path, &excerpt).await?.ok_or(too_large));
             }
+            list(client, &path, &Query::default()).await?
         }
-    }
+    };
+    Ok(Ok(objects))
 }
 
 /// Hands over each object of a list, and holds one page at a time. Each page may take `limit`.
@@ -87,32 +92,34 @@ pub async fn visit(
     Ok(())
 }
 
-/// Holds one page of whole objects at a time, and fails once it has kept over `most_bytes`.
+/// Holds one page at a time. `None` once it has kept more than the excerpt allows.
 async fn list_excerpt(
     client: &Client,
     path: &str,
     excerpt: &Excerpt,
-    most_bytes: usize,
-) -> kube::Result<Vec<Value>> {
-    let form = if excerpt.is_of_metadata() { raw::Form::Metadata } else { raw::Form::Whole };
+) -> kube::Result<Option<Vec<Value>>> {
     let query = match &excerpt.labels {
         Some(labels) => Query::default().with("labelSelector", labels),
         None => Query::default(),
     };
 
-    let (mut pages, mut kept, mut bytes) = (raw::Pages::new(path, &query, form), Vec::new(), 0);
+    let mut pages = match excerpt.is_of_metadata() {
+        true => raw::Pages::new(path, &query, raw::Form::Metadata),
+        false => raw::Pages::new(path, &query, raw::Form::Whole).of_size(WHOLE_OBJECTS_A_PAGE),
+    };
+
+    let (mut kept, mut bytes) = (Vec::new(), 0);
     while let Some(page) = pages.next(client).await? {
         for item in page.items {
             let object = excerpt.of(&raw::decode(&item).map_err(kube::Error::SerdeError)?);
             bytes += object.to_string().len();
-            if bytes > most_bytes {
-                let cause = format!("{path} holds too much to be judged: over {most_bytes} bytes");
-                return Err(kube::Error::Service(cause.into()));
+            if bytes > excerpt.most_bytes {
+                return Ok(None);
             }
             kept.push(object);
         }
     }
-    Ok(kept)
+    Ok(Some(kept))
 }
 
 #[cfg(test)]
@@ -126,7 +133,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn an_excerpt_asks_for_little_keeps_less_and_fails_when_it_is_too_large() {
+    async fn an_excerpt_asks_for_little_keeps_less_and_stops_when_it_is_too_large() {
         // Each object is named after what was asked for.
         let echo = tower::service_fn(async |request: Request<Body>| {
             let name = format!("{} {:?}", request.uri(), request.headers()[ACCEPT]);
@@ -135,14 +142,19 @@ mod tests {
             Ok::<_, Infallible>(Response::new(Body::from(page.into_bytes())))
         });
         let client = Client::new(echo, "default");
-        let excerpt = Excerpt { labels: Some("web".into()), fields: &["metadata.name"] };
+        let excerpt =
+            Excerpt { labels: Some("web".into()), fields: &["metadata.name"], most_bytes: 1000 };
 
-        let kept = list_excerpt(&client, "/pods", &excerpt, 1000).await.unwrap();
+        let kept = list_excerpt(&client, "/pods", &excerpt).await.unwrap().unwrap();
         let text = kept[0].to_string();
         assert!(text.contains("labelSelector=web") && text.contains("MetadataList"), "{text}");
         assert!(kept.len() == 2 && !text.contains("large"), "{text}");
 
-        let error = list_excerpt(&client, "/pods", &excerpt, text.len()).await.unwrap_err();
-        assert!(error.to_string().contains("/pods holds too much"), "{error}");
+        let whole = Excerpt { labels: None, fields: &["metadata.name", "spec"], ..excerpt };
+        let kept = list_excerpt(&client, "/pods", &whole).await.unwrap().unwrap();
+        assert!(kept[0].to_string().contains("limit=50 "), "{kept:?}");
+
+        let small = Excerpt { most_bytes: text.len(), ..excerpt };
+        assert_eq!(list_excerpt(&client, "/pods", &small).await.unwrap(), None);
     }
 }

@@ -32,6 +32,8 @@ impl<'a> Answers<'a> {
 
     /// Judges until nothing is left unanswered.
     pub async fn settle(&mut self, judge: impl Fn(&Lookups) -> Verdict) -> Result<Verdict, String> {
+        // Each budget may select the same Pods by a selector of its own.
+        self.lookups.forget_narrowed();
         if self.kept > MOST_KEPT {
             *self = Self::new(self.client, self.pace);
         }
@@ -62,13 +64,15 @@ impl<'a> Answers<'a> {
         let found = raw::within(self.pace.patience, objects::look_up(self.client, &lookup)).await;
         self.kept += 1;
         self.pace.rest().await;
-        match found {
+        // A list that is too large leaves a gap, as one that cannot be read does.
+        let found = found.map_err(|error| describe(&error));
+        match found.and_then(|answer| answer.map_err(|too_large| too_large.to_string())) {
             Ok(objects) => {
                 self.lookups.answer(lookup, objects);
                 Ok(())
             }
             Err(error) => {
-                let cause = format!("cannot look up {}: {}", lookup.plural, describe(&error));
+                let cause = format!("cannot look up {}: {error}", lookup.plural);
                 self.failed.insert(lookup, cause.clone());
                 Err(cause)
             }

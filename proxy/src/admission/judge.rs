@@ -219,8 +219,8 @@ impl Judge {
                 return Err(Refusal::forbidden(&case.resource, cause));
             }
             for lookup in wanted {
-                let objects = objects::look_up(&self.client, &lookup).await?;
-                case.lookups.answer(lookup, objects);
+                let answer = objects::look_up(&self.client, &lookup).await?;
+                case.lookups.record(lookup, answer);
             }
         }
     }

@@ -130,6 +130,11 @@ impl<'a> Context<'a> {
         self.lookups.get(lookup)
     }
 
+    /// For a lookup that has an excerpt.
+    pub fn look_up_excerpt(&self, lookup: Lookup) -> Result<Found<'a>, &'a super::TooLarge> {
+        self.lookups.get_excerpt(lookup)
+    }
+
     /// What is used and reserved under a quota, if its ledger can say.
     pub fn held(&self, quota: &Quota) -> Option<Amounts> {
         let Found::Objects([ledger]) = self.look_up(Lookup {

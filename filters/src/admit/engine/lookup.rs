@@ -30,6 +30,19 @@ pub struct Excerpt {
     pub labels: Option<String>,
     /// Each is names joined by dots.
     pub fields: &'static [&'static str],
+    /// Of JSON, for all that is kept of the list.
+    pub most_bytes: usize,
+}
+
+/// The answer to a lookup whose excerpt is over its limit. A tenant can bring that about, so it
+/// must not count as an outage.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the {plural} of its namespace hold over {most_bytes} bytes of names, labels and selectors"
+)]
+pub struct TooLarge {
+    pub plural: &'static str,
+    pub most_bytes: usize,
 }
 
 pub enum Found<'a> {
@@ -41,7 +54,7 @@ pub enum Found<'a> {
 
 #[derive(Default)]
 pub struct Lookups {
-    answers: BTreeMap<Lookup, Vec<Value>>,
+    answers: BTreeMap<Lookup, Result<Vec<Value>, TooLarge>>,
     unanswered: Mutex<BTreeSet<Lookup>>,
 }
 
@@ -68,7 +81,17 @@ impl Excerpt {
 
 impl Lookups {
     pub fn answer(&mut self, lookup: Lookup, objects: Vec<Value>) {
-        self.answers.insert(lookup, objects);
+        self.record(lookup, Ok(objects));
+    }
+
+    pub fn record(&mut self, lookup: Lookup, answer: Result<Vec<Value>, TooLarge>) {
+        self.answers.insert(lookup, answer);
+    }
+
+    /// Drops the answers that a selector has narrowed, which another object is unlikely to ask for.
+    pub fn forget_narrowed(&mut self) {
+        self.answers
+            .retain(|lookup, _| lookup.excerpt.as_ref().is_none_or(|it| it.labels.is_none()));
     }
 
     /// What the engine has asked for in vain since this was last called.
@@ -77,10 +100,40 @@ impl Lookups {
     }
 
     pub(crate) fn get(&self, lookup: Lookup) -> Found<'_> {
-        let Some(objects) = self.answers.get(&lookup) else {
+        debug_assert!(lookup.excerpt.is_none(), "an excerpt may be too large");
+        self.get_excerpt(lookup).unwrap_or(Found::Unknown)
+    }
+
+    pub(crate) fn get_excerpt(&self, lookup: Lookup) -> Result<Found<'_>, &TooLarge> {
+        let Some(answer) = self.answers.get(&lookup) else {
             self.unanswered.lock().unwrap_or_else(PoisonError::into_inner).insert(lookup);
-            return Found::Unknown;
+            return Ok(Found::Unknown);
         };
-        Found::Objects(objects)
+        answer.as_deref().map(Found::Objects)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_answers_that_a_selector_has_narrowed_are_forgotten() {
+        let pods = |labels: Option<&str>| Lookup {
+            group: "",
+            version: "v1".into(),
+            plural: "pods",
+            namespace: None,
+            name: None,
+            excerpt: Some(Excerpt { labels: labels.map(Into::into), fields: &[], most_bytes: 1 }),
+        };
+        let mut lookups = Lookups::default();
+        lookups.answer(pods(None), Vec::new());
+        lookups.answer(pods(Some("web")), Vec::new());
+
+        lookups.forget_narrowed();
+
+        assert!(matches!(lookups.get_excerpt(pods(None)), Ok(Found::Objects(_))));
+        assert!(matches!(lookups.get_excerpt(pods(Some("web"))), Ok(Found::Unknown)));
     }
 }

@@ -20,7 +20,7 @@ pub use self::{
     family::Family,
     findings::{Findings, NamespaceClaim, Violation},
     hooks::{Hook, Hooks, Phase, Tuning},
-    lookup::{Excerpt, Found, Lookup, Lookups},
+    lookup::{Excerpt, Found, Lookup, Lookups, TooLarge},
     scale::{Scaled, scale_coverage, scaled_kind},
     write::{Operation, Write},
 };

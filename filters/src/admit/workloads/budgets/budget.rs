@@ -6,13 +6,18 @@ use serde_json::Value;
 use tenantgate_api::Selector;
 
 use super::subject::{self, Labels};
-use crate::admit::{Context, Excerpt, Found, Lookup, fields::text};
+use crate::admit::{Context, Excerpt, Found, Lookup, TooLarge, fields::text};
 
 pub const GROUP: &str = "policy";
 pub const KIND: &str = "PodDisruptionBudget";
 pub const UNHEALTHY_POLICIES: [&str; 2] = ["IfHealthyBudget", "AlwaysAllow"];
 
+/// In bytes. It is small, since every Pod that is created reads the list.
+const LARGEST_LIST: usize = 2 * 1024 * 1024;
+
 pub struct Budget<'a> {
+    /// In the namespace's list, since names may be alike. `None` for the one that is written.
+    pub position: Option<usize>,
     /// As messages name it.
     pub name: &'a str,
     /// `None` for a null one, which selects nothing. So does one that is not valid.
@@ -33,23 +38,35 @@ impl<'a> Budget<'a> {
         let selector = written.map_err(|error| error.to_string()).and_then(|written| {
             written.as_ref().map(Selector::try_from).transpose().map_err(|error| error.to_string())
         });
-        Self { name: subject::name(object), selector, cost, object }
+        Self { position: None, name: subject::name(object), selector, cost, object }
     }
 
     /// Those of the write's namespace. One that is terminating still holds back evictions.
-    pub fn look_up(context: &Context<'a>) -> Option<Vec<Self>> {
-        let fields = &["metadata.name", "spec"];
-        let Found::Objects(all) = context.look_up(Lookup {
+    pub fn look_up(context: &Context<'a>) -> Result<Vec<Self>, &'a TooLarge> {
+        let fields = &["metadata.name", "metadata.generateName", "spec"];
+        let Found::Objects(all) = context.look_up_excerpt(Lookup {
             group: GROUP,
             version: "v1".into(),
             plural: "poddisruptionbudgets",
             namespace: context.write.resource.namespace.clone(),
             name: None,
-            excerpt: Some(Excerpt { labels: None, fields }),
-        }) else {
-            return None;
+            excerpt: Some(Excerpt { labels: None, fields, most_bytes: LARGEST_LIST }),
+        })?
+        else {
+            return Ok(Vec::new());
         };
-        Some(all.iter().map(Self::new).collect())
+        let listed = |(position, object)| Self { position: Some(position), ..Self::new(object) };
+        Ok(all.iter().enumerate().map(listed).collect())
+    }
+
+    /// Manifests in the input of `tenantgate check` may have no name, and only their content tells
+    /// them apart.
+    pub fn is_same_as(&self, other: &Budget<'_>) -> bool {
+        let names = [self.object, other.object].map(|it| text(&it["metadata"]["name"]));
+        match names {
+            [None, None] => self.name == other.name && self.object["spec"] == other.object["spec"],
+            [own, others] => own == others,
+        }
     }
 
     pub fn selects(&self, labels: &Labels) -> bool {

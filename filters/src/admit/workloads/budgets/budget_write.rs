@@ -40,13 +40,20 @@ pub fn judge(context: &Context<'_>, rules: &Rules<'_>, new: &Value, findings: &m
     // All is asked for before anything is awaited, so that the work is done once.
     let mut workloads = Vec::new();
     for kind in WorkloadKind::ALL.into_iter().filter(|kind| rules.questions(*kind).any()) {
-        if let Found::Objects(all) = subject::look_up(context, kind, selector.as_deref()) {
-            workloads.extend(all.iter().map(|object| (kind, object)));
+        match subject::look_up(context, kind, selector.as_deref()) {
+            Ok(Found::Objects(all)) => workloads.extend(all.iter().map(|object| (kind, object))),
+            Ok(Found::Unknown) => {}
+            Err(cause) => return rules.give_up("the write", &cause.to_string(), findings),
         }
     }
     let may_overlap = WorkloadKind::ALL.into_iter().any(|kind| rules.questions(kind).overlap);
-    let mut others = may_overlap.then(|| Budget::look_up(context)).flatten().unwrap_or_default();
-    others.retain(|other| other.name != written.name);
+    let mut others = match may_overlap.then(|| Budget::look_up(context)).transpose() {
+        Ok(others) => others.unwrap_or_default(),
+        Err(cause) => return rules.give_up("the write", &cause.to_string(), findings),
+    };
+    if let Some(itself) = others.iter().position(|other| other.is_same_as(&written)) {
+        others.remove(itself);
+    }
     written.name = alias.as_deref().unwrap_or(written.name);
 
     let budgets = Budgets { written, stored: context.write.old.map(Budget::new), others };
@@ -96,10 +103,10 @@ impl Budgets<'_> {
     ) -> Vec<(Fact<'_>, bool)> {
         let (asked, others) = (rules.questions(kind), Cover::new(subject, &self.others));
         let stored = self.stored.as_ref().filter(|stored| stored.selects(&subject.labels));
-        let former = stored.map(|stored| others.with(stored).facts(asked, Some(stored.name)));
+        let former = stored.map(|stored| others.with(stored).facts_of_written(asked));
         let former = former.unwrap_or_default();
 
-        let facts = others.with(&self.written).facts(asked, Some(self.written.name)).into_iter();
+        let facts = others.with(&self.written).facts_of_written(asked).into_iter();
         let weigh = |(topic, fact)| {
             let is_excused = rules.excuse(kind, &fact, former.get(&topic));
             (fact, is_excused)

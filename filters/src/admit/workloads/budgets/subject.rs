@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use tenantgate_api::WorkloadKind;
 
-use crate::admit::{Context, Excerpt, Found, Lookup, fields::text, workloads::Workload};
+use crate::admit::{Context, Excerpt, Found, Lookup, TooLarge, fields::text, workloads::Workload};
+
+/// In bytes. It holds the names and labels of some 50,000 Pods.
+const LARGEST_LIST: usize = 16 * 1024 * 1024;
 
 pub type Labels = BTreeMap<String, String>;
 
@@ -25,7 +28,11 @@ impl Subject {
 }
 
 /// The workloads of a kind in the write's namespace. Pods that `selector` leaves out may be missing.
-pub fn look_up<'a>(context: &Context<'a>, kind: WorkloadKind, selector: Option<&str>) -> Found<'a> {
+pub fn look_up<'a>(
+    context: &Context<'a>,
+    kind: WorkloadKind,
+    selector: Option<&str>,
+) -> Result<Found<'a>, &'a TooLarge> {
     const TEMPLATED: &[&str] = &["metadata.name", "spec.replicas", "spec.template.metadata.labels"];
     let (plural, fields): (_, &[_]) = match kind {
         WorkloadKind::Pod => {
@@ -44,13 +51,13 @@ pub fn look_up<'a>(context: &Context<'a>, kind: WorkloadKind, selector: Option<&
 
     // A controller's own labels say nothing of its template's.
     let labels = selector.filter(|_| kind == WorkloadKind::Pod).map(Into::into);
-    context.look_up(Lookup {
+    context.look_up_excerpt(Lookup {
         group: kind.group_and_kind().0,
         version: "v1".into(),
         plural,
         namespace: context.write.resource.namespace.clone(),
         name: None,
-        excerpt: Some(Excerpt { labels, fields }),
+        excerpt: Some(Excerpt { labels, fields, most_bytes: LARGEST_LIST }),
     })
 }
 

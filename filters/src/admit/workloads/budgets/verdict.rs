@@ -55,7 +55,10 @@ impl<'a> Rules<'a> {
     pub fn excuse(&self, kind: WorkloadKind, fact: &Fact<'_>, former: Option<&Fact<'_>>) -> bool {
         let Some(former) = former else { return false };
         let is_no_worse = match (fact, former) {
-            (Fact::Overlap(names), Fact::Overlap(before)) => names.is_subset(before),
+            (Fact::Overlap(names), Fact::Overlap(before)) => {
+                names.len() <= before.len()
+                    && names.iter().all(|it| before.binary_search(it).is_ok())
+            }
             (
                 Fact::Evictable { count: Ok(count), .. },
                 Fact::Evictable { count: Ok(before), .. },

@@ -14,7 +14,11 @@ pub fn judge(
     findings: &mut Findings,
 ) {
     let write = context.write;
-    let Some(budgets) = Budget::look_up(context).filter(|all| !all.is_empty()) else { return };
+    let budgets = match Budget::look_up(context) {
+        Ok(budgets) if budgets.is_empty() => return,
+        Ok(budgets) => budgets,
+        Err(cause) => return rules.give_up("the write", &cause.to_string(), findings),
+    };
 
     let scaled;
     let (old, new) = match write.subresource() {
@@ -27,7 +31,7 @@ pub fn judge(
     };
 
     let asked = rules.questions(kind);
-    let facts = |object| Cover::new(&Subject::new(kind, object), &budgets).facts(asked, None);
+    let facts = |object| Cover::new(&Subject::new(kind, object), &budgets).facts(asked);
     let (former, workload) = (old.map(facts).unwrap_or_default(), write.describe(Some(new)));
     for (topic, fact) in facts(new) {
         let is_excused = rules.excuse(kind, &fact, former.get(&topic));

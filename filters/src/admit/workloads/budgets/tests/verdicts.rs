@@ -193,3 +193,60 @@ fn whoever_writes_a_controller_is_warned_of_the_budgets_over_its_pods() {
     assert!(!findings.is_refused(), "{findings:?}");
     assert!(warning.contains("the Pods of this Deployment: the number of PodDis"), "{warning}");
 }
+
+#[test]
+fn a_list_that_is_too_large_refuses_or_warns_and_keeps_no_budget_from_being_deleted() {
+    let (mut large_budget, mut large_pod) = (budget("large", ""), pod());
+    large_budget["spec"]["selector"]["matchLabels"]["app"] = "x".repeat(2 << 20).into();
+    large_pod["metadata"]["labels"]["app"] = "x".repeat(16 << 20).into();
+    let [denying, auditing] = ["deny", "audit"].map(|it| cluster([enforce(it, "", NO_OVERLAP)]));
+    let of_budgets = "the poddisruptionbudgets of its namespace hold over 2097152 bytes";
+    let table = [
+        (pod(), [large_budget.clone()], of_budgets),
+        (budget("a", ""), [large_budget.clone()], of_budgets),
+        (budget("a", ""), [large_pod], "the pods of its namespace hold over 16777216 bytes"),
+    ];
+    for (written, others, cause) in table {
+        let refusal = trial(&denying, None, &written, &others).violations().concat();
+        assert!(refusal.contains(cause), "{refusal}");
+
+        let audited = trial(&auditing, None, &written, &others).run().1;
+        assert!(!audited.is_refused() && audited.warnings.concat().contains(cause), "{audited:?}");
+    }
+
+    let forecast =
+        trial(&denying, None, &deployment(1), std::slice::from_ref(&large_budget)).run().1;
+    assert!(!forecast.is_refused() && forecast.warnings.concat().contains(of_budgets));
+
+    let mut delete = trial(&denying, Some(&large_budget), &large_budget, &[]);
+    delete.object = None;
+    assert_eq!(brief(delete), "admitted");
+}
+
+#[test]
+fn budgets_whose_names_are_alike_each_count() {
+    let generated = |spec| {
+        let mut it = budget("", spec);
+        it["metadata"] = json!({"generateName": "x-", "namespace": "oak-web"});
+        it
+    };
+    let single = cluster([enforce("deny", "", NO_OVERLAP)]);
+    for name in ["x-*", "x-"] {
+        let others = [budget(name, ""), pod()];
+        assert_eq!(brief(trial(&single, None, &generated(""), &others)), "refused", "{name}");
+    }
+
+    // The input of `check` holds the written budget too.
+    let [one, other] = ["maxUnavailable: 0", "maxUnavailable: 1"].map(generated);
+    let table =
+        [(vec![&one], "admitted"), (vec![&one, &one], "refused"), (vec![&other, &one], "refused")];
+    for (input, expected) in table {
+        let others = Vec::from_iter(input.into_iter().cloned().chain([pod()]));
+        assert_eq!(brief(trial(&single, None, &one, &others)), expected, "{others:?}");
+    }
+
+    let both = [one, other];
+    assert_eq!(brief(trial(&single, None, &pod(), &both)), "refused");
+    let counting = cluster([enforce("deny", "deployment", ONE_EVICTABLE)]);
+    assert_eq!(brief(trial(&counting, None, &deployment(3), &both)), "refused");
+}
