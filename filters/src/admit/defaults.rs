@@ -44,6 +44,7 @@ pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
     }
     if let Some(kind) = WorkloadKind::of(&resource.group, kind) {
         pod::fill_in(kind, object);
+        inherit_labels(kind, object);
     }
     if (resource.group.as_str(), kind) == ("", "Service") {
         service(object);
@@ -51,6 +52,36 @@ pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
     if (resource.group.as_str(), kind) == ("networking.k8s.io", "NetworkPolicy") {
         network_policy(object);
     }
+}
+
+/// Takes a template's labels out of `baseline` if a mutation changes the object's. The API server
+/// would then find some and copy none, so they have to be sent along.
+pub fn forget_inherited_labels(sent: &Value, baseline: &mut Value, mutated: &Value) {
+    if has_labels(sent) || baseline["metadata"]["labels"] == mutated["metadata"]["labels"] {
+        return;
+    }
+    let Some(metadata) = map_mut(baseline, &["metadata"]) else { return };
+    match sent["metadata"].get("labels") {
+        Some(none) => metadata.insert("labels".into(), none.clone()),
+        None => metadata.remove("labels"),
+    };
+}
+
+fn inherit_labels(kind: WorkloadKind, object: &mut Value) {
+    let template = &object["spec"]["template"];
+    if matches!(kind, WorkloadKind::Job | WorkloadKind::ReplicationController)
+        && has_labels(template)
+        && !has_labels(object)
+    {
+        let labels = template["metadata"]["labels"].clone();
+        if let Some(metadata) = map_mut(object, &["metadata"]) {
+            metadata.insert("labels".into(), labels);
+        }
+    }
+}
+
+fn has_labels(object: &Value) -> bool {
+    object["metadata"]["labels"].as_object().is_some_and(|it| !it.is_empty())
 }
 
 fn namespace(object: &mut Value) {

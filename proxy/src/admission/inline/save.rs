@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use http::StatusCode;
 use serde_json::Value;
+use tenantgate_api::WorkloadKind;
 use tenantgate_controller::objects;
 use tenantgate_filters::{
     admit::{Effort, Findings, Operation, defaults},
@@ -212,9 +213,15 @@ impl Attempt<'_> {
     /// `filled`, less the defaults that have to be sent along with this mutation.
     fn baseline(&self, filled: &Value, mutated: &Value) -> Value {
         let mut baseline = filled.clone();
-        let is_pod = self.case.resource.group.is_empty() && self.case.kind == "Pod";
-        if let Some(sent) = self.content.object().filter(|_| is_pod) {
-            defaults::forget_derived_requests(sent, &mut baseline, mutated);
+        match (self.content.object(), WorkloadKind::of(&self.case.resource.group, &self.case.kind))
+        {
+            (Some(sent), Some(WorkloadKind::Pod)) => {
+                defaults::forget_derived_requests(sent, &mut baseline, mutated);
+            }
+            (Some(sent), Some(WorkloadKind::Job | WorkloadKind::ReplicationController)) => {
+                defaults::forget_inherited_labels(sent, &mut baseline, mutated);
+            }
+            _ => {}
         }
         baseline
     }

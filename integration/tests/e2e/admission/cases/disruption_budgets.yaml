@@ -92,7 +92,8 @@ cases:
         refused: ['the evictable replicas of StatefulSet "x" under PodDisruptionBudget "two": "0 of 1" is denied, as it matches fewer than 1 or more than 2']
       - object: &set {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: set}, spec: {replicas: 0, selector: *web, template: *template}}
       - object: &rs {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: rs}, spec: {replicas: 0, selector: {matchLabels: {app: web, of: rs}}, template: {metadata: {labels: {app: web, of: rs}}, spec: *spec}}}
-      - object: &rc {apiVersion: v1, kind: ReplicationController, metadata: {name: rc, labels: {app: web}}, spec: {replicas: 0, template: *template}}
+      - object: &rc {apiVersion: v1, kind: ReplicationController, metadata: {name: rc}, spec: {replicas: 0, template: *template}}
+        stored: {metadata: {labels: {app: web}}}
       - object: {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: uncounted}, spec: {selector: *web, template: *template}}
       - object: &web3 {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {paused: true, replicas: 3, selector: *web, template: *template}}
       - {verb: mergePatch, subresource: scale, object: *set, patch: &to2 {spec: {replicas: 2}}, refused: ['StatefulSet "set"', '"0 of 2"']}
