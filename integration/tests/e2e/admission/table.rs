@@ -124,7 +124,19 @@ fn outcome(step: &Step, reply: &Reply) -> Outcome {
     if matches!(step.verb, Verb::Delete | Verb::DeleteCollection) {
         object = Value::Null;
     }
+    if object["kind"] == "Deployment" {
+        forget_revision(&mut object["metadata"]);
+    }
     Outcome { refusal: None, warnings, object }
+}
+
+/// Its controller annotates a Deployment in its own time, which also raises the generation.
+fn forget_revision(metadata: &mut Value) {
+    let revision = json!({"deployment.kubernetes.io/revision": null});
+    door::merge(metadata, &json!({"generation": null, "annotations": revision}));
+    if metadata["annotations"] == json!({}) {
+        door::merge(metadata, &json!({"annotations": null}));
+    }
 }
 
 fn fault(step: &Step, outcome: &Outcome) -> Option<String> {
