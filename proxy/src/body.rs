@@ -4,11 +4,15 @@ use bytes::Bytes;
 use futures::{SinkExt, Stream, StreamExt, TryStreamExt, channel::mpsc};
 use http::{HeaderValue, StatusCode, header::CONTENT_TYPE};
 use http_body::{Body as _, Frame};
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited, StreamBody};
+use http_body_util::{BodyExt, Full, StreamBody};
 use tokio_util::task::AbortOnDropHandle;
 use tower::BoxError;
 
-use crate::{lanes, status::Refusal};
+use crate::{
+    buffer::{Buffer, Overflow},
+    lanes,
+    status::Refusal,
+};
 
 pub type Body = http_body_util::combinators::BoxBody<Bytes, BoxError>;
 pub type Request = http::Request<Body>;
@@ -82,16 +86,24 @@ pub async fn read_write(body: Body) -> Result<Bytes, Refusal> {
     read_within(body, WRITE_LIMIT).await
 }
 
-pub async fn read_within(body: Body, limit: usize) -> Result<Bytes, Refusal> {
-    let too_large = || Refusal::too_large(format!("the body is over {limit} bytes"));
+/// Each frame is let go as it arrives, so that the content is held only once.
+pub async fn read_within(mut body: Body, limit: usize) -> Result<Bytes, Refusal> {
+    let refuse = |overflow| match overflow {
+        Overflow::Limit(_) => Refusal::too_large(overflow.to_string()),
+        Overflow::Memory(_) => Refusal::unavailable(overflow),
+    };
     if body.size_hint().lower() > limit as u64 {
-        return Err(too_large());
+        return Err(refuse(Overflow::Limit(limit)));
     }
-    match boxed(Limited::new(body, limit)).collect().await {
-        Ok(collected) => Ok(collected.to_bytes()),
-        Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
-        Err(error) => Err(Refusal::bad_request(format!("the body cannot be read: {error}"))),
+
+    let mut buffer = Buffer::new(limit);
+    while let Some(frame) = body.frame().await {
+        let unreadable = |error| Refusal::bad_request(format!("the body cannot be read: {error}"));
+        if let Some(piece) = frame.map_err(unreadable)?.data_ref() {
+            buffer.push(piece).map_err(refuse)?;
+        }
     }
+    Ok(buffer.into_bytes())
 }
 
 /// Reads an answer of the API server whole.

@@ -6,6 +6,7 @@ mod allowed_paths;
 mod authn;
 mod authz;
 mod body;
+mod buffer;
 mod call;
 mod classify;
 mod cli;

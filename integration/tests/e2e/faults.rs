@@ -43,16 +43,18 @@ impl Scene {
 
     /// The gate's resident memory, from which its peak is then counted anew. Code is left out: how
     /// much of an unoptimised program has been paged in says nothing of a load.
-    fn baseline(&self) -> u64 {
+    fn baseline(&self) -> ProcessStats {
         std::fs::write(format!("/proc/{}/clear_refs", self.gate.pid()), "5").unwrap();
-        let stats = self.stats();
-        stats.resident_bytes - stats.file_bytes
+        self.stats()
     }
 
     #[track_caller]
-    fn assert_bounded(&self, baseline: u64, load: &str) {
+    fn assert_bounded(&self, baseline: ProcessStats, load: &str) {
         let stats = self.stats();
-        let growth = stats.peak_resident_bytes.saturating_sub(stats.file_bytes + baseline);
+        // The kernel may have dropped code that the peak still counts.
+        let code = stats.file_bytes.max(baseline.file_bytes);
+        let before = baseline.resident_bytes - baseline.file_bytes;
+        let growth = stats.peak_resident_bytes.saturating_sub(code + before);
         println!("{load}: {} kB", growth / 1000);
         assert!(growth < MOST_GROWTH, "{load} grew the gate by {} MB", growth / MEGABYTE);
     }

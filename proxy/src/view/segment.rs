@@ -166,7 +166,7 @@ impl Reader {
         let reading = pin!(body::read_within(answer, most_bytes));
         match self.upstream.pulse().wait_for(reading).await.map_err(Refusal::timeout)? {
             Ok(answer) => {
-                let page = Page::parse(&answer).map_err(|error| Refusal::bad_gateway(&error))?;
+                let page = Page::of(answer).map_err(|error| Refusal::bad_gateway(&error))?;
                 Ok(ControlFlow::Break(Some(page)))
             }
             Err(error) if error.code() == StatusCode::PAYLOAD_TOO_LARGE && size > 1 => {

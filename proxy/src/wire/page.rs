@@ -1,7 +1,5 @@
 //! Splits a list or Table into its items, and joins items into one, without decoding them.
 
-use std::borrow::Cow;
-
 use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::{json, value::RawValue};
@@ -45,12 +43,18 @@ struct Document<'a> {
 }
 
 impl Page {
-    /// Bytes that are not UTF-8, which a ControllerRevision may hold, become U+FFFD as they do in Go.
     pub fn parse(answer: &[u8]) -> serde_json::Result<Self> {
+        Self::of(Bytes::copy_from_slice(answer))
+    }
+
+    /// Its items are slices of `answer`. Bytes that are not UTF-8, which a ControllerRevision may
+    /// hold, become U+FFFD as they do in Go.
+    pub fn of(answer: Bytes) -> serde_json::Result<Self> {
         // The strict check is many times quicker.
-        let text =
-            str::from_utf8(answer).map_or_else(|_| String::from_utf8_lossy(answer), Cow::from);
-        let bytes = Bytes::from(text.into_owned());
+        let bytes = match str::from_utf8(&answer) {
+            Ok(_) => answer,
+            Err(_) => String::from_utf8_lossy(&answer).into_owned().into(),
+        };
         let document: Document = serde_json::from_slice(&bytes)?;
         let is_table = is_table(&document.api_version, &document.kind);
         let (kind, version) = (json!(document.kind), json!(document.api_version));

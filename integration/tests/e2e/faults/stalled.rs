@@ -64,7 +64,10 @@ fn a_list_of_fifty_megabytes_streams_in_bounded_memory() {
     }
     let baseline = scene.baseline();
     let list = format!("{CONFIG_MAPS}?labelSelector=made={}", scene.ours.name);
-    assert_eq!(keys(&scene.ours.owner.get(&list).json()), names);
+    // What the allocator keeps of one list would add to the next.
+    for _ in 0..3 {
+        assert_eq!(keys(&scene.ours.owner.get(&list).json()), names);
+    }
     scene.assert_bounded(baseline, "a list of 50 MB");
     for home in &homes {
         admin().request("DELETE", &in_namespace(home, "configmaps")).send().ok();
