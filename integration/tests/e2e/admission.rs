@@ -37,6 +37,7 @@ tables! {
     placement,
     profiles,
     promotion,
+    quota_expressions,
     replications,
     resources,
     services,

@@ -1,5 +1,5 @@
 //! The format of a file of cases. Anywhere in a case, `$TENANT`, `$NAMESPACE` and `$OWNER` stand for
-//! the names that it is given.
+//! the names that it is given, and `$LETTERS(n)` for that many letters.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -33,6 +33,9 @@ pub struct Case {
 pub struct Step {
     /// A merge patch for the Tenant's spec, in force before this step's write.
     pub tenant: Option<Value>,
+    /// Objects, each with what a controller must have put into it before this step's write.
+    #[serde(default)]
+    pub wait_for: Vec<Value>,
     #[serde(default)]
     pub r#as: Writer,
     #[serde(default)]
@@ -51,6 +54,10 @@ pub struct Step {
     /// What the stored object must hold. A null stands for a field that must be absent.
     #[serde(default)]
     pub stored: Value,
+    /// The type and reason of Events that must be recorded about the object. They are found by its
+    /// name, and a Tenant's Events are dropped past its first 30.
+    #[serde(default)]
+    pub events: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -45,7 +45,7 @@ pub fn run(file_name: &str, text: &str) {
         let named = (case.to_string().replace("$NAMESPACE", "$TENANT-main"))
             .replace("$OWNER", "$TENANT-owner")
             .replace("$TENANT", &tenant);
-        let case: Case = serde_json::from_str(&named).unwrap();
+        let case: Case = serde_json::from_str(&with_letters(&named)).unwrap();
         if case.name.contains(&only) {
             let outcomes: Vec<_> = doors.iter().map(|door| play(door, &case, &tenant)).collect();
             for (position, step) in case.steps.iter().enumerate() {
@@ -59,6 +59,12 @@ pub fn run(file_name: &str, text: &str) {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+fn with_letters(text: &str) -> String {
+    let Some((before, rest)) = text.split_once("$LETTERS(") else { return text.to_owned() };
+    let (count, after) = rest.split_once(')').unwrap();
+    format!("{before}{}{}", "a".repeat(count.parse().unwrap()), with_letters(after))
 }
 
 fn play(door: &Door, case: &Case, name: &str) -> Vec<Outcome> {
@@ -84,6 +90,9 @@ fn play(door: &Door, case: &Case, name: &str) -> Vec<Outcome> {
         if let Some(spec) = &step.tenant {
             door.change(&tenant, &json!({"spec": spec}));
         }
+        for expected in &step.wait_for {
+            wait_for_object(door, expected, &namespace);
+        }
         let writer = if matches!(step.r#as, Writer::Admin) { &admin } else { &owner };
         let reply = door.send(writer, step, &namespace);
         if step.object["kind"] == "Namespace" && reply.status < 300 && step.verb != Verb::Delete {
@@ -95,6 +104,9 @@ fn play(door: &Door, case: &Case, name: &str) -> Vec<Outcome> {
                 door.wait_for_access(&owner, metadata["name"].as_str().unwrap());
             }
         }
+        for event in &step.events {
+            wait_for_event(door, &step.object, event, &namespace, &reply);
+        }
         outcome(step, &reply)
     };
     case.steps.iter().map(play_step).collect()
@@ -105,6 +117,27 @@ fn play(door: &Door, case: &Case, name: &str) -> Vec<Outcome> {
 fn wait_for_index(door: &Door) {
     let marker = Tenant::builder("marker").control_plane(door.control_plane).gate(door.gate);
     marker.create().namespace("seen");
+}
+
+fn wait_for_object(door: &Door, expected: &Value, namespace: &str) {
+    let name = expected["metadata"]["name"].as_str().unwrap();
+    let path = format!("{}/{name}", door.collection(expected, namespace));
+    wait_until(&format!("the {} door's cluster has {expected}", door.name), || {
+        let stored = door.control_plane.admin().get(&path).json();
+        if holds(&stored, expected) { Ok(()) } else { Err(stored) }
+    });
+}
+
+fn wait_for_event(door: &Door, object: &Value, event: &str, namespace: &str, reply: &Reply) {
+    let (severity, reason) = event.split_once(' ').unwrap();
+    let regarding = json!({"kind": object["kind"], "name": object["metadata"]["name"]});
+    let expected = json!({"type": severity, "reason": reason, "regarding": regarding});
+    let path = format!("/apis/events.k8s.io/v1/namespaces/{namespace}/events");
+    wait_until(&format!("the {} door records {expected} after {reply}", door.name), || {
+        let list = door.control_plane.admin().get(&path).ok().json();
+        let is_there = list["items"].as_array().unwrap().iter().any(|it| holds(it, &expected));
+        if is_there { Ok(()) } else { Err(list) }
+    });
 }
 
 fn outcome(step: &Step, reply: &Reply) -> Outcome {

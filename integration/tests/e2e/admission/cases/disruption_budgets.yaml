@@ -140,3 +140,59 @@ cases:
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT}}
         patch: {spec: {rules: [{enforce: {workloads: {targets: [job], disruptionBudgets: {evictableReplicas: {min: -1}, overlap: false}}}}]}}
         refused: [needs the target deployment, disruptionBudgets.evictableReplicas.min, disruptionBudgets.overlap]
+
+  - name: each field and each budget has a verdict of its own
+    tenant:
+      rules:
+        - &strict {enforce: {workloads: {targets: &both [pod, deployment], disruptionBudgets: {allowOverlap: false, evictableReplicas: {min: 1}}}}}
+        - enforce: {action: allow, workloads: {targets: *both, disruptionBudgets: {unhealthyPodEvictionPolicies: [IfHealthyBudget, AlwaysAllow]}}}
+    steps:
+      - object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: loose}, spec: {selector: *web, maxUnavailable: 1}}
+      - object: &pair {apiVersion: apps/v1, kind: Deployment, metadata: {name: pair}, spec: {paused: true, replicas: 2, selector: *web, template: *template}}
+      # The later allow matches, and lifts neither of the other two fields.
+      - object: &tight {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: tight}, spec: {selector: *web, minAvailable: 2}}
+        refused: ['"2 (loose, tight)" is denied', &stuck 'under PodDisruptionBudget "tight": "0 of 2" is denied']
+        events: [Warning ForbiddenDisruptionBudget]
+      - tenant: {rules: [*strict, {enforce: {action: allow, workloads: {targets: *both, disruptionBudgets: {allowOverlap: true}}}}]}
+        object: *tight
+        refused: [*stuck]
+      - object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: half}, spec: {selector: *web, minAvailable: 50%}}
+      - {verb: mergePatch, subresource: scale, object: *pair, patch: {spec: {replicas: 1}}, refused: ['under PodDisruptionBudget "half": "0 of 1"']}
+      # A Pod is targeted too, but has no replicas to count.
+      - object: *pod
+      - tenant: {rules: [{enforce: {workloads: *unhealthy}}]}
+        object: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: x}, spec: {selector: *web, unhealthyPodEvictionPolicy: IfHealthyBudget}}
+        refused: ['"IfHealthyBudget" is denied']
+
+      # Only an allow lifts a ban on overlap.
+      - tenant:
+          rules:
+            - enforce: {workloads: {targets: [deployment], disruptionBudgets: {allowOverlap: false}}}
+            - enforce: {workloads: {targets: [deployment], disruptionBudgets: {allowOverlap: true}}}
+        object: *tight
+        refused: ['"3 (half, loose, tight)" is denied, as it matches more than 1 (spec.rules[0])']
+      # With no evictableReplicas, a change of the template's labels is judged and one of replicas is not.
+      - {verb: mergePatch, object: *pair, patch: {spec: {replicas: 1}}}
+      - {verb: mergePatch, subresource: scale, object: *pair, patch: *to2}
+      - verb: mergePatch
+        object: *pair
+        patch: {spec: {template: {metadata: {labels: {track: next}}}}}
+        warnings: ['already in violation: the number of PodDisruptionBudgets over Deployment "pair"']
+      - {verb: delete, object: *pair}
+
+      - as: admin
+        object:
+          apiVersion: capsule.clastix.io/v1beta2
+          kind: Tenant
+          metadata: {name: $TENANT-other}
+          spec:
+            rules:
+              - enforce: {workloads: {disruptionBudgets: {evictableReplicas: {min: 1}}}}
+              - enforce: {workloads: {targets: [deployment/containers], disruptionBudgets: {evictableReplicas: {min: 3, max: 2}}}}
+              - enforce: {workloads: {disruptionBudgets: {unhealthyPodEvictionPolicies: [AlwaysAllow, AlwaysAllow, Sometimes]}}}
+        refused:
+          - 'rules[0].enforce.workloads.disruptionBudgets.evictableReplicas: needs the target'
+          - 'rules[1].enforce.workloads.disruptionBudgets.evictableReplicas: needs the target'
+          - min 3 is more than max 2
+          - 'unhealthyPodEvictionPolicies[1]: "AlwaysAllow" is listed twice'
+          - 'unhealthyPodEvictionPolicies[2]: "Sometimes" is not one of'

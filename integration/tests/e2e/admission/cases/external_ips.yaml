@@ -38,6 +38,16 @@ cases:
             - enforce: {action: allow, services: {externalIPs: {}}}
             - enforce: {action: audit, services: {externalIPs: {cidrs: []}}}
         object: *other
+      # An empty allow lifts no deny, and refuses nothing itself.
+      - tenant:
+          rules:
+            - enforce: {services: {externalIPs: {cidrs: [198.51.100.0/24]}}}
+            - enforce: {action: allow, services: {externalIPs: {cidrs: []}}}
+            - enforce: {action: audit, services: {externalIPs: {}}}
+        object: {<<: *service, metadata: {name: banned}, spec: {externalIPs: [198.51.100.7], ports: *http}}
+        refused: ['"198.51.100.7" is denied, as it matches 198.51.100.0/24 (spec.rules[0])']
+        events: [Warning ForbiddenExternalServiceIP]
+      - object: {<<: *service, metadata: {name: unlisted}, spec: {externalIPs: [192.0.2.7], ports: *http}}
       - tenant:
           serviceOptions: {externalIPs: {allowed: []}}
           rules: [{enforce: {action: allow, services: {externalIPs: {cidrs: [203.0.113.0/24]}}}}]

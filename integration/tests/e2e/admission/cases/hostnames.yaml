@@ -44,6 +44,7 @@ setup:
                         kind: {type: string, default: Gateway}
                         name: {type: string}
                         namespace: {type: string}
+        - {name: v1alpha1, served: true, storage: false, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
   - <<: *definition
     metadata: {name: httproutes.gateway.networking.k8s.io, annotations: *unapproved}
     spec:

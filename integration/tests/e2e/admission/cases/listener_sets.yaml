@@ -30,6 +30,7 @@ setup:
                         kind: {type: string, default: Gateway}
                         name: {type: string}
                         namespace: {type: string}
+        - {name: v1alpha1, served: true, storage: false, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
 
 cases:
   - name: merge gives a ListenerSet the parent that it lacks, and replace overrides its own
@@ -90,5 +91,56 @@ cases:
             rules:
               - mutate:
                   - ingress: {listenerSets: {parentRef: {namespace: '', group: A, kind: a.b, port: 80}}}
-                  - ingress: {listenerSets: {parentRef: {name: nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn, kind: KKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKKK}}}
+                  - ingress: {listenerSets: {parentRef: {name: $LETTERS(254), kind: $LETTERS(64)}}}
         refused: ['mutate[1].ingress.listenerSets.parentRef.name:', 'mutate[1].ingress.listenerSets.parentRef.kind:', 'parentRef.name: is required', 'parentRef.namespace:', 'parentRef.group:', 'parentRef.kind:', 'parentRef.port:']
+
+  - name: only v1 gets a parent, whose fields have one limit before rendering and another after it
+    # The template has 4096 characters. No such Gateway exists.
+    tenant: {rules: [{mutate: [{action: replace, ingress: {listenerSets: {parentRef: {name: '{{/*$LETTERS(4084)*/}}edge'}}}}]}]}
+    steps:
+      - as: admin
+        object: &alpha {apiVersion: gateway.networking.k8s.io/v1alpha1, kind: ListenerSet, metadata: {name: older}, spec: {parentRef: {name: own}}}
+        stored: *kept
+      - {as: admin, verb: mergePatch, object: *alpha, patch: *label, stored: *kept}
+      - as: admin
+        verb: mergePatch
+        object: {<<: *set, metadata: {name: older}}
+        patch: {metadata: {labels: {tier: back}}}
+        stored: {spec: {parentRef: {name: edge}}}
+
+      - tenant:
+          rules:
+            - mutate:
+                - ingress:
+                    listenerSets:
+                      parentRef: &longest
+                        name: $LETTERS(63).$LETTERS(63).$LETTERS(63).$LETTERS(61)
+                        group: $LETTERS(63).$LETTERS(63).$LETTERS(63).$LETTERS(61)
+                        namespace: $LETTERS(63)
+                        kind: K$LETTERS(62)
+        as: admin
+        object: *bare
+        stored: {spec: {parentRef: *longest}}
+      - tenant: {rules: [{mutate: [{ingress: {listenerSets: {parentRef: {name: edge, namespace: '{{ .tenant.metadata.name }}$LETTERS(60)'}}}}]}]}
+        as: admin
+        # Without a parent, the API server would refuse it before we are asked.
+        object: {<<: *set, metadata: {name: unjudged}, spec: {parentRef: {name: own}}}
+        refused: [is not a DNS label, 'mutate[0].ingress.listenerSets.parentRef.namespace']
+
+      - as: admin
+        object:
+          apiVersion: capsule.clastix.io/v1beta2
+          kind: Tenant
+          metadata: {name: $TENANT-other}
+          spec:
+            rules:
+              - mutate:
+                  - ingress: {listenerSets: {parentRef: {name: &over '{{/*$LETTERS(4085)*/}}edge', namespace: *over, group: *over, kind: *over}}}
+                  - ingress: {listenerSets: {parentRef: {name: edge, namespace: $LETTERS(64), group: $LETTERS(63).$LETTERS(63).$LETTERS(63).$LETTERS(62)}}}
+        refused:
+          - 'mutate[0].ingress.listenerSets.parentRef.name: is longer than 4096 characters'
+          - 'mutate[0].ingress.listenerSets.parentRef.namespace: is longer than 4096 characters'
+          - 'mutate[0].ingress.listenerSets.parentRef.group: is longer than 4096 characters'
+          - 'mutate[0].ingress.listenerSets.parentRef.kind: is longer than 4096 characters'
+          - 'mutate[1].ingress.listenerSets.parentRef.namespace:'
+          - 'mutate[1].ingress.listenerSets.parentRef.group:'

@@ -86,3 +86,21 @@ cases:
               - enforce: {network: {policies: {egress: {cidrs: [10.0.0.1, '::ffff:10.0.0.0/104', '::/0', '::/0']}, ingress: {cidr: []}}}}
               - enforce: {network: {policies: {egress: {cidrs: [1.0.0.0/8, 2.0.0.0/8, 3.0.0.0/8, 4.0.0.0/8, 5.0.0.0/8, 6.0.0.0/8, 7.0.0.0/8, 8.0.0.0/8, 9.0.0.0/8, 10.0.0.0/8, 11.0.0.0/8, 12.0.0.0/8, 13.0.0.0/8, 14.0.0.0/8, 15.0.0.0/8, 16.0.0.0/8, 17.0.0.0/8, 18.0.0.0/8, 19.0.0.0/8, 20.0.0.0/8, 21.0.0.0/8, 22.0.0.0/8, 23.0.0.0/8, 24.0.0.0/8, 25.0.0.0/8, 26.0.0.0/8, 27.0.0.0/8, 28.0.0.0/8, 29.0.0.0/8, 30.0.0.0/8, 31.0.0.0/8, 32.0.0.0/8, 33.0.0.0/8, 34.0.0.0/8, 35.0.0.0/8, 36.0.0.0/8, 37.0.0.0/8, 38.0.0.0/8, 39.0.0.0/8, 40.0.0.0/8, 41.0.0.0/8, 42.0.0.0/8, 43.0.0.0/8, 44.0.0.0/8, 45.0.0.0/8, 46.0.0.0/8, 47.0.0.0/8, 48.0.0.0/8, 49.0.0.0/8, 50.0.0.0/8, 51.0.0.0/8, 52.0.0.0/8, 53.0.0.0/8, 54.0.0.0/8, 55.0.0.0/8, 56.0.0.0/8, 57.0.0.0/8, 58.0.0.0/8, 59.0.0.0/8, 60.0.0.0/8, 61.0.0.0/8, 62.0.0.0/8, 63.0.0.0/8, 64.0.0.0/8, 65.0.0.0/8]}}}}
         refused: ['egress.cidrs[0]: "10.0.0.1" is not a CIDR range', 'egress.cidrs[1]:', 'egress.cidrs[3]: "::/0" is listed twice', 'ingress.cidr:', 'has 65 entries']
+
+  - name: an allow-list leaves selectors, ports and the other direction alone, and a later deny cuts into it
+    tenant:
+      rules:
+        - enforce: {action: allow, network: {policies: {egress: {cidrs: [0.0.0.0/0]}, ingress: {cidrs: []}}}}
+        - enforce: {network: {policies: {egress: {cidrs: [172.16.0.0/12]}}}}
+        - enforce: {action: audit, network: {policies: {egress: {cidrs: [172.0.0.0/8]}}}}
+    steps:
+      - object: {<<: *policy, metadata: {name: inbound}, spec: {ingress: [{}]}}
+      - object: {<<: *policy, metadata: {name: selectors}, spec: {egress: [{to: [{namespaceSelector: {}, podSelector: {}}]}]}}
+      - object: {<<: *policy, metadata: {name: public}, spec: {egress: [{to: [{ipBlock: {cidr: 172.32.0.0/16}}], ports: &https [{port: 443}]}]}}
+        warnings: ['audit: spec.egress grants 172.32.0.0/16 (spec.rules[2])']
+        events: [Normal NamespaceRuleAudit]
+      - object: {<<: *policy, metadata: {name: private}, spec: {egress: [{to: [{podSelector: {}}, {ipBlock: {cidr: 172.16.5.0/24}}], ports: *https}]}}
+        refused: ['to[1].ipBlock.cidr "172.16.5.0/24" grants addresses that are denied: 172.16.5.0/24 (spec.rules[1])']
+        events: [Warning ForbiddenNetworkPolicyCIDR, Normal NamespaceRuleAudit]
+      - object: {<<: *policy, metadata: {name: refused}, spec: {egress: [{}]}}
+        refused: ['denied: 172.16.0.0/12 (', 'not allowed: ::/0; allowed: 0.0.0.0/0 (spec.rules[0])']

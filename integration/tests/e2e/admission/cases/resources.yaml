@@ -234,3 +234,121 @@ cases:
           - 'limits["hugepages-1Gi"].valve: is not a field'
           - 'limits["hugepages-1Gi"].value: is required for Default'
           - 'limits["hugepages-2Mi"].policy: Ratio is only for'
+
+  - name: a refusal is an Event, and a Pod is checked on update but not through its status
+    tenant: {}
+    steps:
+      - object: &early {apiVersion: v1, kind: Pod, metadata: {name: early}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 200m}}}]}}
+      - tenant:
+          rules:
+            - enforce:
+                conditions: [{expression: "has(object.metadata.labels) && 'capped' in object.metadata.labels"}]
+                workloads: &doubled {targets: [pod/containers], resources: {limits: {cpu: {policy: Ratio, value: 2}}}}
+        verb: mergePatch
+        object: *early
+        patch: &cap {metadata: {labels: {capped: "yes"}}}
+        refused: ['spec.containers[0].resources.limits["cpu"] must be set to at most 400m']
+        events: [Warning ForbiddenPodResources]
+      - tenant: {rules: [{enforce: {workloads: *doubled}}]}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: greedy}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 200m}, limits: {cpu: 401m}}}]}}
+        refused: ['"401m" must be set to at most 400m']
+        events: [Warning ForbiddenPodResources]
+      # Were these two checked, they would get the warning of the write after them.
+      - as: admin
+        verb: mergePatch
+        subresource: status
+        object: *early
+        patch: {metadata: {labels: {seen: "yes"}}, status: {message: waiting}}
+        stored: {metadata: {labels: {seen: "yes"}}, spec: &uncapped {containers: [{resources: {limits: null}}]}, status: {message: waiting}}
+      - as: admin
+        verb: strategicPatch
+        subresource: ephemeralcontainers
+        object: *early
+        patch: {spec: {ephemeralContainers: [{name: debug, image: shell}]}}
+        stored: {spec: *uncapped}
+      - verb: mergePatch
+        object: *early
+        patch: *cap
+        warnings: ['already in violation: spec.containers[0].resources.limits["cpu"] must be set to at most 400m']
+        stored: {spec: *uncapped}
+
+      # An allow mutates too, and these are the least values that the two policies take.
+      - tenant:
+          rules:
+            - enforce:
+                action: allow
+                workloads:
+                  targets: [pod/containers]
+                  resources: {requests: {memory: {policy: Default, value: 0}}, limits: {cpu: {policy: Ratio, value: 1}}}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: least}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 250m}}}]}}
+        stored: {spec: {containers: [{resources: {requests: {memory: "0"}, limits: {cpu: 250m}}}]}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 250m}, limits: {cpu: 251m}}}]}}
+        refused: ['"251m" must be set to at most 250m']
+
+      # Preserve cancels the checks before it, and only those of its own resource and list.
+      - tenant:
+          rules:
+            - enforce: {workloads: {targets: [pod/containers], resources: {limits: {cpu: {policy: Ratio, value: 2}, memory: {policy: Remove}}}}}
+            - enforce: {workloads: {targets: [pod/containers], resources: {requests: {cpu: {policy: Preserve}}, limits: {memory: {policy: Preserve}}}}}
+            - enforce: {workloads: {targets: [pod/containers], resources: {limits: {memory: {policy: Ratio, value: 2}}}}}
+        object: {apiVersion: v1, kind: Pod, metadata: {name: preserved}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 100m, memory: 100Mi}, limits: {memory: 150Mi}}}]}}
+        stored: {spec: {containers: [{resources: {limits: {cpu: 200m, memory: 150Mi}}}]}}
+      - object: {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{name: c, image: web, resources: {requests: {cpu: 100m, memory: 100Mi}, limits: {cpu: 300m, memory: 300Mi}}}]}}
+        refused: ['the request of 100m (spec.rules[0])', 'the request of 100Mi (spec.rules[2])']
+
+      - tenant:
+          rules:
+            - enforce:
+                workloads:
+                  targets: [deployment/containers, daemonset/containers, replicaset/containers, replicationcontroller/containers]
+                  resources: {requests: {cpu: {policy: Default, value: 200m}}}
+        object:
+          apiVersion: apps/v1
+          kind: DaemonSet
+          metadata: {name: agent}
+          # The account does not exist, so no Pods are made.
+          spec: {selector: &idle {matchLabels: {app: idle}}, template: &unsized {metadata: &idleLabels {labels: {app: idle}}, spec: {serviceAccountName: none, containers: [{name: c, image: web}]}}}
+        stored: &defaulted {spec: {template: {spec: {containers: [{resources: {requests: {cpu: 200m}}}]}}}}
+      - {object: {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: set}, spec: {replicas: 0, selector: {matchLabels: {app: set}}, template: {<<: *unsized, metadata: {labels: {app: set}}}}}, stored: *defaulted}
+      - {object: {apiVersion: v1, kind: ReplicationController, metadata: {name: rc}, spec: {replicas: 0, template: *unsized}}, stored: *defaulted}
+      # A change to the containers alone completes the Pod level. With no change, it stays as it is.
+      - object: &summed
+          apiVersion: apps/v1
+          kind: Deployment
+          metadata: {name: summed}
+          spec: {paused: true, selector: *idle, template: {metadata: *idleLabels, spec: {resources: {limits: {cpu: 2}}, containers: [{name: c, image: web}, {name: d, image: web}]}}}
+        stored: {spec: {template: {spec: {resources: {requests: {cpu: 400m}, limits: {cpu: "2"}}}}}}
+      - object:
+          apiVersion: apps/v1
+          kind: Deployment
+          metadata: {name: untouched}
+          spec: {paused: true, selector: *idle, template: {metadata: *idleLabels, spec: {resources: {limits: {cpu: 2}}, containers: *small}}}
+        stored: {spec: {template: {spec: {resources: {requests: null, limits: {cpu: "2"}}}}}}
+      - tenant: {rules: [{enforce: {workloads: {targets: [deployment/containers], resources: {requests: {cpu: {policy: Remove}}}}}}]}
+        verb: mergePatch
+        subresource: scale
+        object: *summed
+        patch: {spec: {replicas: 2}}
+
+      - as: admin
+        object:
+          apiVersion: capsule.clastix.io/v1beta2
+          kind: Tenant
+          metadata: {name: $TENANT-other}
+          spec:
+            rules:
+              - enforce:
+                  workloads:
+                    resources:
+                      requests: {cpu: {policy: MatchRequest}, memory: {policy: Preserve, value: 1}, ephemeral-storage: {policy: Default, value: plenty}}
+                      limits: {cpu: {policy: Ratio}, memory: {policy: MatchRequest, value: 1}}
+              - enforce: {workloads: {resources: {requests: {memory: {policy: Remove}}, limits: {memory: {policy: Ratio, value: 2}}}}}
+              - enforce: {workloads: {resources: {limits: {}}}}
+        refused:
+          - 'requests["cpu"].policy: "MatchRequest" is not one of'
+          - 'requests["memory"].value: must not be set for Preserve'
+          - 'requests["ephemeral-storage"].value: "plenty" is not valid'
+          - 'limits["cpu"].value: is required for Ratio'
+          - 'limits["memory"].value: must not be set for MatchRequest'
+          - 'rules[1].enforce.workloads.resources.limits["memory"].policy: needs the request'
+          - "rules[2].enforce.workloads.resources.limits: must not be empty"

@@ -94,3 +94,38 @@ cases:
       - as: admin
         object: {apiVersion: capsule.clastix.io/v1beta2, kind: Tenant, metadata: {name: $TENANT-other}, spec: {rules: [{enforce: {storage: {volumes: [{name: a}, {name: a, selector: {matchLabel: {a: b}}}, {name: B, selector: {}}]}}}]}}
         refused: ['volumes[0].selector: is required', 'volumes[1].name: "a" is used twice', 'volumes[1].selector.matchLabel:', 'volumes[2].name: "B" is not a DNS label']
+
+  - name: only a final allow opens a free volume, and a bound claim is not judged again
+    tenant:
+      rules:
+        - enforce: {storage: {volumes: [{selector: {matchLabels: {grade: worn}}}]}}
+    steps:
+      - {as: admin, object: &spare {<<: &volume {apiVersion: v1, kind: PersistentVolume}, metadata: {name: $TENANT-spare, labels: {grade: fresh}}, spec: *disk}}
+      # Of the volume's class, so that the binder binds it. That no deny matches is not enough.
+      - object: &data {<<: &claim {apiVersion: v1, kind: PersistentVolumeClaim}, metadata: {name: data}, spec: {volumeName: $TENANT-spare, storageClassName: $TENANT, accessModes: *once, resources: *small}}
+        refused: ['spec.volumeName "$TENANT-spare" is not a volume of this Tenant']
+        events: [Warning CrossTenantReference]
+      - tenant:
+          rules:
+            - &none {enforce: {storage: {volumes: [{selector: {}}]}}}
+            - enforce: {action: allow, storage: {volumes: [{selector: {matchLabels: {grade: fresh}}}]}}
+        waitFor: [{<<: *volume, metadata: {name: $TENANT-spare}, status: {phase: Available}}]
+        object: *data
+      - waitFor:
+          - {<<: *claim, metadata: {name: data}, status: {phase: Bound}}
+          - {<<: *volume, metadata: {name: $TENANT-spare, labels: {capsule.clastix.io/tenant: $TENANT}}}
+        as: admin
+        verb: mergePatch
+        object: *spare
+        patch: {metadata: {labels: {capsule.clastix.io/tenant: neighbour}}}
+      # Were it judged, this would at least get a warning.
+      - tenant: {rules: [*none]}
+        verb: mergePatch
+        object: *data
+        patch: {metadata: {annotations: {note: edited}}}
+        stored: {metadata: {annotations: {note: edited}}, status: {phase: Bound}}
+
+      # Its deletion closes only a volume that has no Tenant.
+      - {as: admin, object: &retired {<<: *volume, metadata: {name: $TENANT-retired, labels: {capsule.clastix.io/tenant: $TENANT}, finalizers: [disks.example/hold]}, spec: *disk}}
+      - {as: admin, verb: delete, object: *retired}
+      - object: {<<: *claim, metadata: {name: late}, spec: {volumeName: $TENANT-retired, storageClassName: unserved, accessModes: *once, resources: *small}}
