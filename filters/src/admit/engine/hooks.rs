@@ -5,9 +5,11 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelecto
 use serde_json::Value;
 use tenantgate_api::{AdmissionConfiguration, Selector, Webhook};
 
-use super::{Context, Engine};
+use super::{Context, Engine, Family};
 use crate::{
+    admit::managed::ManagedObjects,
     cel::{Expression, Variables},
+    labels::CREATED_BY,
     rules::At,
     view::Standing,
 };
@@ -84,6 +86,10 @@ impl Hook {
             Phase::Validating => self.validating,
         }
     }
+
+    fn is_at(self, phase: Phase, path: &str) -> bool {
+        path.trim_matches('/') == self.path(phase).trim_matches('/')
+    }
 }
 
 impl Hooks {
@@ -151,10 +157,7 @@ impl Hooks {
     }
 
     fn entries(&self, hook: Hook, phase: Phase) -> impl Iterator<Item = &Entry> {
-        let is_for = move |entry: &&Entry| {
-            entry.spec.path.trim_matches('/') == hook.path(phase).trim_matches('/')
-        };
-        self.0.iter().filter(move |entry| entry.phase == phase).filter(is_for)
+        self.0.iter().filter(move |it| it.phase == phase && hook.is_at(phase, &it.spec.path))
     }
 }
 
@@ -168,7 +171,7 @@ impl Entry {
                 .unwrap_or_default()
         };
         let namespaces = selector("namespaceSelector", &spec.namespace_selector);
-        let objects = selector("objectSelector", &spec.object_selector);
+        let objects = selector("objectSelector", &object_selector(spec));
         let conditions = at.field("matchConditions").each(&spec.match_conditions, |it, at| {
             let compiled =
                 at.field("expression").ok(Expression::compile(&it.expression, &VARIABLES))?;
@@ -223,6 +226,17 @@ impl Entry {
             && versions.any(|version| self.objects.matches(&labels(version)))
             && (self.conditions.is_empty() || by_conditions())
     }
+}
+
+/// Capsule's default for managed objects selects on a label that ours do not have. Taken as it is
+/// written, it would turn the guard off.
+fn object_selector(spec: &Webhook) -> Option<LabelSelector> {
+    let mut selector = spec.object_selector.clone()?;
+    if ManagedObjects.hook().is_at(Phase::Validating, &spec.path) {
+        selector.match_labels.iter_mut().for_each(|labels| drop(labels.remove(CREATED_BY)));
+        selector.match_expressions.iter_mut().for_each(|all| all.retain(|it| it.key != CREATED_BY));
+    }
+    Some(selector)
 }
 
 /// In the one form that the API server stores unchanged.

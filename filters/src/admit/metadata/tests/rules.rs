@@ -145,6 +145,27 @@ fn only_we_and_administrators_write_our_objects_and_kubernetes_cleans_them_up() 
 }
 
 #[test]
+fn a_hook_that_selects_on_the_creators_label_still_guards_our_objects() {
+    let creator = "projectcapsule.dev/created-by";
+    let expression = json!({"key": creator, "operator": "In", "values": ["controller"]});
+    let table: [(_, &[_]); 3] = [
+        (json!({"matchExpressions": [expression]}), &["only an administrator"]),
+        (json!({"matchLabels": {creator: "controller"}}), &["only an administrator"]),
+        (json!({"matchLabels": {creator: "controller", "guarded": "yes"}}), &[]),
+    ];
+    for (selector, expected) in table {
+        let hook = json!({
+            "name": "managed.example", "path": "/generic/managed", "objectSelector": selector,
+            "admissionReviewVersions": ["v1"], "sideEffects": "None",
+        });
+        let admission = json!({"validating": {"client": {}, "webhooks": [hook]}});
+        let cluster = Cluster::oak(json!({})).configuration(json!({"admission": admission}));
+        let ours = config_map(json!({"projectcapsule.dev/managed-by": "controller"}));
+        assert_violations(cluster.write(ours), expected);
+    }
+}
+
+#[test]
 fn rules_skip_our_objects_but_not_a_claim_to_be_one() {
     let broken = rule("deny", "*", json!({"a": {"values": [{"exp": "("}]}}));
     let rules = json!([rule("allow", "*", json!({"tier": {"required": true}})), broken]);
