@@ -7,7 +7,7 @@ use tenantgate_api::ForbiddenKeys;
 
 use super::{Key, Section};
 use crate::{
-    admit::Violation,
+    admit::{Violation, glob},
     rules::{At, Matcher},
 };
 
@@ -56,8 +56,9 @@ impl Forbidden {
 
     /// If the key is forbidden, the violation of setting it as `object` has it, or of removing it.
     pub(super) fn violation(&self, key: &Key, object: &Value) -> Option<Violation> {
-        let list =
-            self.0.iter().find(|it| it.section == key.section && it.keys.matches(&key.name))?;
+        // No key can hold a `*`, so an entry that does is meant as a wildcard.
+        let has_key = |list: &List| list.keys.matches_by(&key.name, |it| glob(it, &key.name));
+        let list = self.0.iter().find(|it| it.section == key.section && has_key(it))?;
         let verb = if key.get(object).is_some() { "set" } else { "removed" };
         let problem = format!("may not be {verb}; forbidden keys: {}", list.keys);
         Some(key.violation(&list.source, object, &problem))

@@ -74,7 +74,10 @@ fn tenant_users_leave_a_nodes_forbidden_keys_alone() {
     let (cluster, broken) =
         (configured(json!({"denied": ["Zone"]})), configured(json!({"deniedRegex": "("})));
     let off = Cluster::oak(json!({}));
-    let table: [(_, _, &[_]); 5] = [
+    let wild = configured(json!({"denied": ["rack.example/*"]}));
+    let table: [(_, _, &[_]); 7] = [
+        (&wild, json!({"rack.example/row": "b"}), &["may not be set"]),
+        (&wild, json!({"my.rack.example/row": "b"}), &[]),
         (&cluster, json!({"Zone": "a", "zone": "b"}), &[]),
         (&cluster, json!({"Zone": "b"}), &["may not be set"]),
         (&cluster, json!({}), &["may not be removed"]),
