@@ -11,7 +11,7 @@ use tenantgate_api::WorkloadKind;
 
 use self::pod::fill;
 pub use self::{
-    limit_ranges::fill_in_limit_ranges,
+    limit_ranges::{add_range_defaults, fill_in_limit_ranges},
     pod::{MAX_CONTAINERS, has_too_many_containers},
     requests::{
         QOS_RESOURCES, fill_in_container_requests, fill_in_requests, forget_derived_requests,
@@ -45,6 +45,9 @@ pub fn fill_in(resource: &Resource, kind: &str, object: &mut Value) {
     if let Some(kind) = WorkloadKind::of(&resource.group, kind) {
         pod::fill_in(kind, object);
         inherit_labels(kind, object);
+    }
+    if (resource.group.as_str(), kind) == ("", "LimitRange") {
+        limit_ranges::fill_in(object);
     }
     if (resource.group.as_str(), kind) == ("", "Service") {
         service(object);

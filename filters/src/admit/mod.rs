@@ -6,7 +6,7 @@ mod cordon;
 pub mod defaults;
 pub mod devices;
 mod engine;
-pub(crate) mod forecast;
+pub mod forecast;
 pub mod hostnames;
 mod managed;
 pub mod metadata;

@@ -19,6 +19,7 @@ use crate::{
 
 /// For one object. A tenant can make one that has thousands.
 const MOST_OBJECTIONS: usize = 50;
+const MOST_CLAIMS: usize = 32;
 
 /// One version of a Tenant, in a snapshot that has it.
 pub(super) struct Regime {
@@ -58,7 +59,7 @@ impl Regime {
 
         for controller in kind.workload().into_iter().flat_map(Controller::chain) {
             let (user, claims) = (controller.user(), Kind::claims());
-            for mut claim in Controller::claims_of(&object) {
+            for mut claim in Controller::claims_of(&object).take(MOST_CLAIMS) {
                 let found = recreation.create(&claims, &user, &mut claim, |context, claim| {
                     defaults::fill_in(context.write.resource, context.write.kind, claim);
                     classes::STORAGE.fill_in_cluster_default(context, claim);

@@ -22,6 +22,58 @@ fn a_workload_fails_when_its_pods_would_be_refused() {
     );
 }
 
+/// The Tenant `mill`, whose namespaces start with `mill-`.
+fn mill(spec: Value) -> String {
+    object("capsule.clastix.io/v1beta2", "Tenant", json!({"name": "mill"}), spec)
+}
+
+#[test]
+fn what_a_controller_makes_has_the_labels_that_it_would_give() {
+    let template = json!({"spec": {"containers": [{"name": "c", "image": "web"}]}});
+    let claims = json!([{"metadata": {"name": "data"}, "spec": {}}]);
+    let spec = json!({"selector": {"matchLabels": {"team": "a"}}, "template": template, "volumeClaimTemplates": claims});
+    let set = object("apps/v1", "StatefulSet", json!({"name": "db"}), spec);
+    let spec = json!({"jobTemplate": {"spec": {"template": template}}});
+    let timed = object("batch/v1", "CronJob", json!({"name": "sweep"}), spec);
+
+    for (workload, kind, label, refused_at) in [
+        (&set, "PersistentVolumeClaim", "team", None),
+        (&set, "PersistentVolumeClaim", "cost", Some("spec.volumeClaimTemplates[0].metadata")),
+        (&timed, "Pod", "job-name", None),
+        (&timed, "Pod", "cost", Some("spec.jobTemplate.spec.template.metadata")),
+        (&timed, "Job", "cost", Some("spec.jobTemplate.metadata")),
+    ] {
+        let demand =
+            json!({"apiGroups": ["*"], "kinds": [kind], "labels": {label: {"required": true}}});
+        let tenant =
+            mill(json!({"rules": [{"enforce": {"action": "allow", "metadata": [demand]}}]}));
+        let (_, report) = report("-n mill-web", tenant + workload);
+        let field = report["objects"][1]["refusals"][0]["field"].as_str();
+        assert_eq!(field.and_then(|it| it.split(".labels").next()), refused_at, "{report}");
+    }
+}
+
+#[test]
+fn a_pod_is_judged_with_the_defaults_of_its_limit_ranges() {
+    let rules =
+        json!([{"enforce": {"action": "deny", "workloads": {"qosClasses": ["BestEffort"]}}}]);
+    let limits = json!({"limits": [{"type": "Container", "max": {"cpu": "1"}}]});
+    let range = |namespace| {
+        object("v1", "LimitRange", json!({"name": "a", "namespace": namespace}), limits.clone())
+    };
+    let spec = json!({"containers": [{"name": "c", "image": "web"}]});
+    let pod = object("v1", "Pod", json!({"name": "web"}), spec);
+
+    for (input, expected) in [
+        (mill(json!({"rules": rules})) + &range("mill-db"), 1),
+        (mill(json!({"rules": rules})) + &range("mill-web"), 0),
+        (mill(json!({"rules": rules, "limitRanges": {"items": [limits]}})), 0),
+    ] {
+        let (code, output) = check("-n mill-web", input + &pod);
+        assert!(code == expected && !output.contains("mutated"), "{output}");
+    }
+}
+
 #[test]
 fn a_namespace_is_placed_by_its_manifest_the_flag_or_its_prefix_and_never_guessed() {
     let labelled = namespace("web", json!({"capsule.clastix.io/tenant": "shop"}));

@@ -27,7 +27,11 @@ pub fn fill_in_limit_ranges(context: &Context<'_>, names: &[&str], spec: &mut Va
         excerpt: None,
     };
     let Found::Objects(ranges) = context.look_up(lookup) else { return };
+    add_range_defaults(ranges, names, spec);
+}
 
+/// The same, for LimitRanges that are at hand.
+pub fn add_range_defaults(ranges: &[Value], names: &[&str], spec: &mut Value) {
     // The first LimitRange that has a default wins, and within it the last entry.
     let entries = ranges.iter().filter_map(|range| range["spec"]["limits"].as_array());
     let entries = entries.flat_map(|it| it.iter().rev()).filter(|it| it["type"] == "Container");
@@ -43,6 +47,22 @@ pub fn fill_in_limit_ranges(context: &Context<'_>, names: &[&str], spec: &mut Va
                     if let Some(amounts) = map_mut(container, &["resources", list]) {
                         amounts.entry(name).or_insert_with(|| default.clone());
                     }
+                }
+            }
+        }
+    }
+}
+
+/// A missing default is taken from `max`, and a missing default request from the default or `min`.
+pub(super) fn fill_in(range: &mut Value) {
+    let entries = range.pointer_mut("/spec/limits").and_then(Value::as_array_mut);
+    for entry in entries.into_iter().flatten().filter(|it| it["type"] == "Container") {
+        for (list, source) in
+            [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")]
+        {
+            for (name, amount) in entry[source].as_object().cloned().unwrap_or_default() {
+                if let Some(amounts) = map_mut(entry, &[list]) {
+                    amounts.entry(name).or_insert(amount);
                 }
             }
         }

@@ -18,9 +18,8 @@ use crate::{
 
 /// Stands for an ordinal, a hash or a UID, so that the words of a warning never vary.
 const UNKNOWN: &str = "0";
-const MOST_CLAIMS: usize = 32;
 
-pub(crate) struct Controller {
+pub struct Controller {
     pub parent: WorkloadKind,
     pub child: WorkloadKind,
     /// Its ServiceAccount in `kube-system`.
@@ -99,11 +98,7 @@ impl Controller {
 
     /// Adds what the controller and the API server give a child before admission sees it.
     pub fn fill_in(&self, context: &Context<'_>, child: &mut Value) {
-        if self.parent == DaemonSet {
-            defaults::fill_in_daemon(child);
-        }
-        let resource = self.resource(context.write.resource.namespace.clone());
-        defaults::fill_in(&resource, self.child.group_and_kind().1, child);
+        self.add_defaults(context.write.resource.namespace.clone(), child);
         if self.child == Pod {
             // Without them, a Pod that is going to be Burstable would be forecast as BestEffort.
             if let Some(spec) = child.get_mut("spec") {
@@ -113,8 +108,25 @@ impl Controller {
         }
     }
 
+    /// The part of [`Self::fill_in`] that no admission plugin has a hand in.
+    pub fn add_defaults(&self, namespace: Option<String>, child: &mut Value) {
+        if self.parent == DaemonSet {
+            defaults::fill_in_daemon(child);
+        }
+        defaults::fill_in(&self.resource(namespace), self.child.group_and_kind().1, child);
+    }
+
+    /// The field of the parent that a child is made of. A ReplicaSet has none: it gets the whole spec.
+    pub fn template(&self) -> Option<&'static str> {
+        match self.parent {
+            Deployment => None,
+            CronJob => Some("spec.jobTemplate"),
+            _ => Some("spec.template"),
+        }
+    }
+
     /// The PersistentVolumeClaims that it makes for one Pod. Only a StatefulSet has any.
-    /// Each repeats the selector, so they are made one at a time, and only so many.
+    /// Each repeats the selector, so they are made one at a time.
     pub fn claims_of(parent: &Value) -> impl Iterator<Item = Value> {
         let (spec, owner) =
             (&parent["spec"], text(&parent["metadata"]["name"]).unwrap_or_default());
@@ -127,9 +139,12 @@ impl Controller {
                 "name": format!("{name}-{owner}-{UNKNOWN}"), "labels": labels,
                 "annotations": entries(&template["metadata"]["annotations"]),
             });
-            json!({"metadata": metadata, "spec": template["spec"]})
+            json!({
+                "apiVersion": "v1", "kind": "PersistentVolumeClaim",
+                "metadata": metadata, "spec": template["spec"],
+            })
         };
-        items(&spec["volumeClaimTemplates"]).take(MOST_CLAIMS).map(claim)
+        items(&spec["volumeClaimTemplates"]).map(claim)
     }
 
     pub fn child_of(&self, parent: &Value) -> Value {

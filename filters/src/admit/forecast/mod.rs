@@ -10,7 +10,7 @@ use serde_json::Value;
 use tenantgate_api::{Tenant, WorkloadKind};
 
 use self::children::CONTROLLERS;
-pub(crate) use self::children::Controller;
+pub use self::children::Controller;
 use super::{
     Context, Coverage, Effort, Engine, FAMILIES, Family, Findings, Hook, Operation, Target, Write,
     defaults, inspections, quotas, workloads,

@@ -34,6 +34,18 @@ fn a_template_gets_only_the_defaults_of_a_template() {
     }
 }
 
+#[test]
+fn a_limit_range_gets_the_defaults_that_follow_from_its_bounds() {
+    let containers = json!({
+        "type": "Container", "max": {"cpu": "2", "memory": "1Gi"}, "default": {"cpu": "1"},
+        "min": {"memory": "1Mi", "ephemeral-storage": "1Mi"},
+    });
+    let spec = json!({"limits": [containers, {"type": "Pod", "max": {"cpu": "4"}}]});
+    let range = json!({"metadata": {"name": "defaults"}, "spec": spec});
+    let [ours, theirs] = both("", "LimitRange", range);
+    assert_eq!(ours["spec"], theirs["spec"]);
+}
+
 /// The object with our defaults, and from a dry run.
 fn both(group: &str, kind: &str, mut object: Value) -> [Value; 2] {
     let resource = Resource {

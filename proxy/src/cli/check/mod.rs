@@ -11,6 +11,7 @@ mod cluster;
 mod doubts;
 mod impact;
 mod input;
+mod limit_ranges;
 mod manifest;
 mod placement;
 mod report;

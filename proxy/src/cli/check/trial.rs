@@ -10,9 +10,11 @@ use tenantgate_filters::{
     user::User,
 };
 
-use super::{cluster::Cluster, manifest::Manifest};
+use super::{cluster::Cluster, limit_ranges, manifest::Manifest};
 
 pub struct Trial {
+    /// As admission would be shown it.
+    pub received: Value,
     /// As it would be stored.
     pub object: Value,
     pub findings: Findings,
@@ -40,12 +42,13 @@ impl Trial {
         // What a quota has left, only a cluster can tell.
         inspections
             .retain(|it| it.coverage.effort == Effort::Verdict && !quotas::is_for_a_quota(it));
+        let received = limit_ranges::applied(sent, snapshot, input);
         let (mut lookups, mut asked, mut open) =
             (Lookups::default(), BTreeSet::new(), BTreeSet::new());
         loop {
             let engine =
                 Engine { write: &write, snapshot, lookups: &lookups, inspections: &inspections };
-            let mut object = sent.object.clone();
+            let mut object = received.clone();
             let mut findings = engine.mutate(&mut object);
             if !findings.is_refused() {
                 let warnings = findings.warnings;
@@ -58,7 +61,7 @@ impl Trial {
             let mut wanted = lookups.take_unanswered();
             wanted.retain(|lookup| asked.insert(lookup.clone()));
             if wanted.is_empty() {
-                return Self { object, findings, open };
+                return Self { received, object, findings, open };
             }
             for lookup in wanted {
                 let found = find(&lookup, input);

@@ -21,7 +21,7 @@ use super::{
     placement::tenant_of,
     report::{Judged, Placement, Report, Verdict},
     trial::Trial,
-    workload::offspring,
+    workload::{Offspring, controllers},
 };
 
 const DEFINITIONS: &[&str] = &[
@@ -120,7 +120,7 @@ impl Court<'_> {
             }
             self.report.needs_cluster.insert(format!("the namespace quota of Tenant {name:?}"));
         }
-        self.add(&mut judged, sent, "", trial);
+        self.add(&mut judged, sent, None, trial);
         judged
     }
 
@@ -152,20 +152,28 @@ impl Court<'_> {
         let writer = self.cluster.writer(Some(snapshot.tenant_of(snapshot.namespace(namespace)?)?));
         let mut judged = Judged::new(sent);
         let trial = Trial::run(sent, &writer, &self.cluster, self.input);
-        let offspring = offspring(sent, &trial.object);
-        self.add(&mut judged, sent, "", trial);
-        for (path, made, controller) in offspring {
-            let trial = Trial::run(&made, &controller, &self.cluster, self.input);
-            self.add(&mut judged, &made, &path, trial);
+        let (mut path, mut parent) = (String::new(), self.add(&mut judged, sent, None, trial));
+        for controller in controllers(sent) {
+            let Some(child) = Offspring::child(controller, sent, &path, &parent) else { break };
+            let stored = self.offspring(&mut judged, &child);
+            for claim in Offspring::claims(controller, sent, &parent) {
+                self.offspring(&mut judged, &claim);
+            }
+            (path, parent) = (child.path, stored);
         }
         Some(judged)
+    }
+
+    fn offspring(&mut self, judged: &mut Judged, made: &Offspring) -> Value {
+        let trial = Trial::run(&made.manifest, &made.maker, &self.cluster, self.input);
+        self.add(judged, &made.manifest, Some(&made.path), trial)
     }
 
     /// One of our own cluster-scoped objects, which an administrator writes.
     fn definition(&mut self, sent: &Manifest) -> Judged {
         let mut judged = Judged::new(sent);
         let trial = Trial::run(sent, &administrator(), &self.cluster, self.input);
-        self.add(&mut judged, sent, "", trial);
+        self.add(&mut judged, sent, None, trial);
         let tenant = self.cluster.snapshot.tenant(sent.name()).filter(|_| sent.kind == "Tenant");
         for field in tenant.into_iter().flat_map(|it| unenforced_fields(&it.object.spec)) {
             judged.warnings.push(sent.place.remark(&field, "is not enforced by this version"));
@@ -180,9 +188,17 @@ impl Court<'_> {
         judged
     }
 
-    fn add(&mut self, judged: &mut Judged, sent: &Manifest, path: &str, mut trial: Trial) {
+    /// Returns the object as it would be stored.
+    fn add(
+        &mut self,
+        judged: &mut Judged,
+        sent: &Manifest,
+        path: Option<&str>,
+        mut trial: Trial,
+    ) -> Value {
         self.report.needs_cluster.append(&mut trial.open);
         judged.add(sent, path, &trial);
+        trial.object
     }
 }
 

@@ -1,51 +1,59 @@
 //! The objects that Kubernetes' controllers make of a workload, so that they can be judged now.
 
-use serde_json::{Value, json};
+use serde_json::Value;
+use tenantgate_api::WorkloadKind;
 use tenantgate_filters::{
-    admit::{defaults, fields::items},
+    admit::{defaults, forecast::Controller},
     user::User,
 };
 
-use super::{cluster::user, manifest::Manifest};
+use super::manifest::{Manifest, join};
 
-/// The kinds that make Pods: group, kind, the path of the template, and the controller that does it.
-const WORKLOADS: [(&str, &str, &str, &str); 7] = [
-    ("apps", "Deployment", "spec.template", "replicaset"),
-    ("apps", "ReplicaSet", "spec.template", "replicaset"),
-    ("apps", "StatefulSet", "spec.template", "statefulset"),
-    ("apps", "DaemonSet", "spec.template", "daemon-set"),
-    ("batch", "Job", "spec.template", "job"),
-    ("batch", "CronJob", "spec.jobTemplate.spec.template", "job"),
-    ("", "ReplicationController", "spec.template", "replication"),
-];
+pub struct Offspring {
+    /// Of its template, in the workload that the user wrote.
+    pub path: String,
+    pub manifest: Manifest,
+    pub maker: User,
+}
 
-/// What a controller makes of a workload's templates: each path, object and controller.
-pub fn offspring(sent: &Manifest, stored: &Value) -> Vec<(String, Manifest, User)> {
-    let Some((.., path, controller)) = WORKLOADS.iter().find(|(it, kind, ..)| sent.is(it, kind))
-    else {
-        return Vec::new();
-    };
-    let pod = ("Pod", path.to_string(), path.split('.').fold(stored, |parent, it| &parent[it]));
-    let claims = items(&stored["spec"]["volumeClaimTemplates"]).map(|(index, template)| {
-        ("PersistentVolumeClaim", format!("spec.volumeClaimTemplates[{index}]"), template)
-    });
-    let controller =
-        user(&format!("system:serviceaccount:kube-system:{controller}-controller"), &[]);
-    let make = |(kind, path, template): (&str, String, &Value)| {
-        let metadata = json!({
-            "name": format!("{}-0", sent.name()),
-            "labels": template["metadata"]["labels"].as_object().cloned().unwrap_or_default(),
-            "annotations": template["metadata"]["annotations"].as_object().cloned().unwrap_or_default(),
-        });
-        let spec = template.get("spec")?;
-        let object = json!({"apiVersion": "v1", "kind": kind, "metadata": metadata, "spec": spec});
-        let mut made = Manifest::new(object, sent.place.clone()).ok()?;
-        made.resource.namespace = sent.resource.namespace.clone();
-        if kind == "Pod" && sent.is("apps", "DaemonSet") {
-            defaults::fill_in_daemon(&mut made.object);
-        }
-        defaults::fill_in(&made.resource, kind, &mut made.object);
-        Some((path, made, controller.clone()))
-    };
-    [pod].into_iter().chain(claims).filter_map(make).collect()
+/// The controllers between this object and its Pods, if it is a workload.
+pub fn controllers(sent: &Manifest) -> impl Iterator<Item = &'static Controller> + use<> {
+    WorkloadKind::of(&sent.resource.group, &sent.kind).into_iter().flat_map(Controller::chain)
+}
+
+impl Offspring {
+    /// `parent` is `sent` as it would be stored, or what has been made of it at `path`.
+    pub fn child(
+        controller: &Controller,
+        sent: &Manifest,
+        path: &str,
+        parent: &Value,
+    ) -> Option<Self> {
+        let path = join(path, controller.template().unwrap_or_default());
+        let mut child = Self::new(controller, sent, path, controller.child_of(parent))?;
+        controller.add_defaults(sent.resource.namespace.clone(), &mut child.manifest.object);
+        Some(child)
+    }
+
+    pub fn claims(
+        controller: &Controller,
+        sent: &Manifest,
+        parent: &Value,
+    ) -> impl Iterator<Item = Self> {
+        Controller::claims_of(parent).enumerate().filter_map(|(index, claim)| {
+            let path = format!("spec.volumeClaimTemplates[{index}]");
+            let mut claim = Self::new(controller, sent, path, claim)?;
+            let Manifest { resource, kind, object, .. } = &mut claim.manifest;
+            defaults::fill_in(resource, kind, object);
+            Some(claim)
+        })
+    }
+
+    /// `None` for a template with no spec, which the API server would refuse.
+    fn new(controller: &Controller, sent: &Manifest, path: String, object: Value) -> Option<Self> {
+        object["spec"].as_object()?;
+        let mut manifest = Manifest::new(object, sent.place.clone()).ok()?;
+        manifest.resource.namespace.clone_from(&sent.resource.namespace);
+        Some(Self { path, manifest, maker: controller.user() })
+    }
 }

@@ -112,18 +112,18 @@ impl Judged {
     }
 
     /// `sent` is this object, or what a controller makes of its template at `path`.
-    pub fn add(&mut self, sent: &Manifest, path: &str, trial: &Trial) {
-        let whose = if path.is_empty() { String::new() } else { format!("its {}s: ", sent.kind) };
+    pub fn add(&mut self, sent: &Manifest, path: Option<&str>, trial: &Trial) {
+        let whose = path.map(|_| format!("its {}s: ", sent.kind)).unwrap_or_default();
         let remark = |field: &str, message: &dyn Display| Remark {
             message: format!("{whose}{message}"),
-            ..sent.place.remark(&join(path, field), "")
+            ..sent.place.remark(&join(path.unwrap_or_default(), field), "")
         };
         for violation in &trial.findings.violations {
             self.refuse(remark(violation.field.trim_end_matches(':'), violation));
         }
         let warnings = trial.findings.audits.iter().chain(&trial.findings.warnings);
         self.warnings.extend(warnings.map(|warning| remark("", warning)));
-        self.compare(&sent.kind, "", &sent.object, &trial.object);
+        self.compare(&sent.kind, "", &trial.received, &trial.object);
     }
 
     fn compare(&mut self, kind: &str, field: &str, from: &Value, to: &Value) {
