@@ -8,7 +8,7 @@ manager:
     pullPolicy: Always
 
 # An Ingress with this annotation and no path becomes a Route that passes TLS through, and with it
-# client certificates. Add `enabled: true` and `hosts: [{host: NAME, paths: [""]}]`.
+# client certificates. Add `enabled: true` and `hosts: [{host: NAME}]`.
 proxy:
   ingress:
     annotations:

@@ -246,7 +246,7 @@ proxy:
   options:
     listeningPort: 9001
     enableSSL: true
-    # With false, and without cert-manager, the certificate comes from the Secret capsule-proxy.
+    # False needs cert-manager, or a Secret in `certificateVolumeName`.
     generateCertificates: true
     # Another Secret to take the certificate from.
     certificateVolumeName: ""

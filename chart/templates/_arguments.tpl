@@ -23,6 +23,12 @@
   "impersonation-group-regexp" $proxy.impersonationGroupRegexp
 -}}
 
+{{- /* The process would exit, and take the webhook with it. */ -}}
+{{- $extra := concat $manager.extraArgs $proxy.extraArgs | join " " -}}
+{{- if and (contains "xforwardedclientcert" (lower (toString $proxy.authPreferredTypes))) (not $proxy.trustedProxyCidrs) (not (regexMatch "--trusted-proxy-cidrs|--auth-preferred-types" $extra)) -}}
+  {{- fail "XForwardedClientCert needs proxy.options.trustedProxyCidrs: whoever can send the header can be any user" -}}
+{{- end -}}
+
 {{- if .Values.proxyOnly -}}
   {{- $_ := set $flags "proxy-only" true -}}
 {{- else -}}

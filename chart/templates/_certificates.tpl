@@ -3,7 +3,10 @@
 {{/* The Secret to mount. Empty when the process issues the certificate, or serves none. */}}
 {{- define "tenantgate.proxySecret" -}}
 {{- $options := .Values.proxy.options -}}
-{{- $given := or .Values.proxy.certManager.generateCertificates $options.certificateVolumeName (not $options.generateCertificates) -}}
+{{- $given := or .Values.proxy.certManager.generateCertificates $options.certificateVolumeName -}}
+{{- if and $options.enableSSL (not $options.generateCertificates) (not $given) -}}
+{{- fail "proxy.options.generateCertificates=false needs proxy.certManager.generateCertificates=true, or a Secret in proxy.options.certificateVolumeName" -}}
+{{- end -}}
 {{- if and $options.enableSSL $given }}{{ $options.certificateVolumeName | default "capsule-proxy" }}{{ end -}}
 {{- end }}
 

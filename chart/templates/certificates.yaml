@@ -7,6 +7,9 @@
 {{- if and $settings.externalCA.enabled (or $settings.issuer.name (not $settings.generateCertificates)) }}
 {{- fail "proxy.certManager.externalCA needs proxy.certManager.generateCertificates=true, and no issuer.name" }}
 {{- end }}
+{{- if and $forProxy .Values.proxyOnly (not .Values.proxy.options.certificateVolumeName) }}
+{{- fail "with proxyOnly, cert-manager needs proxy.options.certificateVolumeName: the default Secret, capsule-proxy, may be in capsule-proxy's use" }}
+{{- end }}
 {{- if or $forWebhook (and $forProxy (not $settings.externalCA.enabled) (not $settings.issuer.name)) }}
 ---
 apiVersion: cert-manager.io/v1

@@ -13,7 +13,14 @@
 {{- end }}
 {{- $mounts := .volumeMounts }}
 {{- $volumes := .volumes }}
-{{- if not $config.clusterCAPath }}
+{{- $authority := $config.clusterCAPath }}
+{{- /* Where Gangplank looks unless it is told otherwise. */}}
+{{- range $mounts }}
+{{- if eq (clean .mountPath) "/var/run/secrets/kubernetes.io/serviceaccount" }}
+{{- $authority = $authority | default (print (clean .mountPath) "/ca.crt") }}
+{{- end }}
+{{- end }}
+{{- if not $authority }}
 {{- if not $.Values.proxy.options.enableSSL }}
 {{- fail "proxy.gangplank.config.clusterCAPath is needed without proxy.options.enableSSL" }}
 {{- end }}
@@ -46,7 +53,7 @@ spec:
               "APISERVER_URL" $config.apiServerURL
               "AUTHORIZE_URL" $config.authorizeURL
               "CLIENT_ID" $config.clientID
-              "CLUSTER_CA_PATH" ($config.clusterCAPath | default "/etc/tenantgate/ca.crt")
+              "CLUSTER_CA_PATH" ($authority | default "/etc/tenantgate/ca.crt")
               "CLUSTER_NAME" $config.clusterName
               "REDIRECT_URL" $config.redirectURL
               "SCOPES" (join "," $config.scopes)

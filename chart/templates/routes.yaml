@@ -22,6 +22,8 @@ spec:
 {{- define "tenantgate.ingress" }}
 {{- if .values.enabled }}
 {{- if not .values.hosts }}{{ fail (printf "the ingress of %s needs hosts" .service) }}{{ end }}
+{{- /* OpenShift makes no passthrough Route of a rule that has a path. */}}
+{{- $passesThrough := eq (get (.values.annotations | default dict) "route.openshift.io/termination") "passthrough" }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
@@ -38,7 +40,8 @@ spec:
     - host: {{ quote .host }}
       http:
         paths:
-          {{- range .paths | default (list "/") }}
+          {{- range .paths | default (list (ternary "" "/" $passesThrough)) }}
+          {{- if and $passesThrough . }}{{ fail (printf "the ingress of %s passes TLS through, and so takes no paths" $.service) }}{{ end }}
           - path: {{ quote . }}
             pathType: {{ empty . | ternary "ImplementationSpecific" "Prefix" }}
             backend:

@@ -196,10 +196,23 @@ accepted:
       proxyOnly: true
       manager: {rbac: {strict: true}}
       certManager: {generateCertificates: true}
-      proxy: {certManager: {generateCertificates: true, issuer: {kind: ClusterIssuer, name: company}}}
+      proxy:
+        certManager: {generateCertificates: true, issuer: {kind: ClusterIssuer, name: company}}
+        options: {generateCertificates: false, certificateVolumeName: beside}
+        ingress: {enabled: true, annotations: &passthrough {route.openshift.io/termination: passthrough}, hosts: [{host: api.example}]}
+        gangplank:
+          enabled: true
+          image: {repository: gangplank, tag: "1"}
+          config: {apiServerURL: a, authorizeURL: b, tokenURL: c, redirectURL: d, clientID: e}
+          volumes: [{name: edge, secret: {secretName: edge}}]
+          volumeMounts: [{name: edge, mountPath: /var/run/secrets/kubernetes.io/serviceaccount/}]
     arguments: [--proxy-only=true]
     objects:
-      Certificate trial-proxy: {/spec/issuerRef: {kind: ClusterIssuer, name: company}}
+      Certificate trial-proxy: {/spec/issuerRef: {kind: ClusterIssuer, name: company}, /spec/secretName: beside}
+      Ingress trial: {/spec/rules/0/http/paths/0/pathType: ImplementationSpecific}
+      Deployment trial-gangplank:
+        /spec/template/spec/containers/0/env/3/value: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt
+        /spec/template/spec/volumes/1: null
     absent: [CapsuleConfiguration, webhook, uninstall, Issuer]
 
   - name: a takeover with accounts of one's own, and no extras
@@ -251,3 +264,7 @@ refused:
   - {values: {proxy: {ingress: {enabled: true}}}, naming: [needs hosts]}
   - {values: {proxy: {gangplank: {enabled: true}}}, naming: [proxy.gangplank.config.apiServerURL]}
   - {values: {proxy: {certManager: {externalCA: {enabled: true, secretName: ca}}}}, naming: [proxy.certManager.externalCA needs]}
+  - {values: {proxy: {options: {generateCertificates: false}}}, naming: [generateCertificates=false needs]}
+  - {values: {proxyOnly: true, proxy: {certManager: {generateCertificates: true}}}, naming: [needs proxy.options.certificateVolumeName]}
+  - {values: {proxy: {options: {authPreferredTypes: XForwardedClientCert}}}, naming: [needs proxy.options.trustedProxyCidrs]}
+  - {values: {proxy: {ingress: {enabled: true, annotations: *passthrough, hosts: [{host: a, paths: [/]}]}}}, naming: [takes no paths]}
