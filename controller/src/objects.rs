@@ -36,11 +36,10 @@ async fn get_as(client: &Client, path: &str, form: raw::Form) -> kube::Result<Op
 
 /// Empty when there is no such API.
 pub async fn list(client: &Client, path: &str, query: &Query) -> kube::Result<Vec<Value>> {
-    let items = match raw::list(client, path, query, raw::Form::Whole).await {
-        Err(error) if status_code(&error) == Some(404) => return Ok(Vec::new()),
-        listing => listing?.items,
-    };
-    items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
+    match list_as(client, path, query).await {
+        Err(error) if status_code(&error) == Some(404) => Ok(Vec::new()),
+        listed => listed,
+    }
 }
 
 /// Every object of a kind.
@@ -48,8 +47,15 @@ pub async fn all<K>(client: &Client) -> kube::Result<Vec<K>>
 where
     K: kube::Resource<DynamicType = ()> + DeserializeOwned,
 {
-    let path = K::url_path(&(), None);
-    let items = raw::list(client, &path, &Query::default(), raw::Form::Whole).await?.items;
+    list_as(client, &K::url_path(&(), None), &Query::default()).await
+}
+
+async fn list_as<T: DeserializeOwned>(
+    client: &Client,
+    path: &str,
+    query: &Query,
+) -> kube::Result<Vec<T>> {
+    let items = raw::list(client, path, query, raw::Form::Whole).await?.items;
     items.iter().map(|item| raw::decode(item).map_err(kube::Error::SerdeError)).collect()
 }
 

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use kube::Client;
 use tenantgate_filters::{
-    admit::{Lookup, Lookups},
+    admit::{Lookup, Lookups, Rounds},
     impact::Verdict,
 };
 
 use super::Pace;
 use crate::{describe, objects, raw};
 
-/// As at admission, which refuses an object that needs more.
-const MOST_FOR_AN_OBJECT: usize = 128;
 /// Past it they are forgotten, so that memory does not grow with the namespaces.
 const MOST_KEPT: usize = 512;
 
@@ -38,18 +36,12 @@ impl<'a> Answers<'a> {
             *self = Self::new(self.client, self.pace);
         }
 
-        let mut made = 0;
+        let mut rounds = Rounds::default();
         loop {
             let verdict = judge(&self.lookups);
-            let wanted = self.lookups.take_unanswered();
-            if wanted.is_empty() {
-                return Ok(verdict);
-            }
-
-            made += wanted.len();
-            if made > MOST_FOR_AN_OBJECT {
-                return Err(format!("an object refers to more than {MOST_FOR_AN_OBJECT} others"));
-            }
+            let wanted =
+                rounds.wanted(&mut self.lookups).map_err(|it| format!("an object {it}"))?;
+            let Some(wanted) = wanted else { return Ok(verdict) };
             for lookup in wanted {
                 self.fetch(lookup).await?;
             }

@@ -1,5 +1,7 @@
 //! The parts of a warning: a near name, a count, and a list that is cut to fit.
 
+/// Beyond this, the API server may cut a warning.
+pub const LONGEST_WARNING: usize = 256;
 const MOST_EDITS: usize = 3;
 const SHORTEST_STEM: usize = 4;
 const MOST_LISTED: usize = 10;

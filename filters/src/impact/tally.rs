@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::advice::wording::counted;
+use crate::advice::wording::{LONGEST_WARNING, counted};
 
-/// Beyond this, the API server may cut a warning.
-const LONGEST_WARNING: usize = 256;
 const COMMAND: &str = "tenantgate check --cluster -f FILE";
 
 #[derive(Debug)]

@@ -6,10 +6,10 @@ use k8s_openapi::api::rbac::v1::ClusterRoleBinding;
 use tenantgate_api::Tenant;
 
 use super::{Grant, Source, cluster_grants, grants};
-use crate::{index::Snapshot, replication::Replications, user::Principal};
+use crate::{
+    advice::wording::LONGEST_WARNING, index::Snapshot, replication::Replications, user::Principal,
+};
 
-/// The API server may cut a warning here.
-const LONGEST_WARNING: usize = 256;
 const LONGEST_NAME: usize = 64;
 const MOST_OWNERS: usize = 4;
 
@@ -79,7 +79,7 @@ impl Removal {
         let owner = short(&owner.to_string());
         let with = |shown: usize| {
             let mut list =
-                Vec::from_iter(mentions[..shown].iter().map(|it| one_line(it))).join(", ");
+                Vec::from_iter(mentions[..shown].iter().map(|it| escaped(it))).join(", ");
             match (shown, mentions.len() - shown) {
                 (_, 0) => {}
                 (0, 1) => list += "1 binding",
@@ -114,12 +114,12 @@ fn mentions(grant: &Grant) -> Vec<String> {
 
 /// The API server drops a warning that has a control character, which a binding's name could hide
 /// behind.
-fn one_line(text: &str) -> String {
+fn escaped(text: &str) -> String {
     text.escape_debug().to_string()
 }
 
 fn short(text: &str) -> String {
-    let text = one_line(text);
+    let text = escaped(text);
     match text.len() > LONGEST_NAME {
         true => format!("{}...", &text[..text.floor_char_boundary(LONGEST_NAME)]),
         false => text,

@@ -1,7 +1,7 @@
 //! Runs the engine for a door: fetches what it looks up, reserves what it claims, and turns its
 //! findings into an answer.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use http::StatusCode;
 use serde_json::Value;
@@ -13,8 +13,8 @@ use tenantgate_controller::{
 };
 use tenantgate_filters::{
     admit::{
-        self, Effort, Engine, Findings, Inspection, Lookups, NamespaceClaim, Operation, Target,
-        Violation, Write,
+        self, Effort, Engine, Findings, Inspection, Lookups, NamespaceClaim, Operation, Rounds,
+        Target, Violation, Write,
     },
     advice::deletion::Propagation,
     index::NamespaceFacts,
@@ -26,9 +26,6 @@ use tenantgate_filters::{
 
 use crate::status::Refusal;
 
-/// An object that needs more than this is refused, since each costs a request.
-const MOST_LOOKUPS: usize = 128;
-
 pub struct Judge {
     pub client: kube::Client,
     pub ledger: Arc<Ledger>,
@@ -36,6 +33,8 @@ pub struct Judge {
     /// The name under which the API server knows us.
     pub own_user: String,
     pub label_objects: bool,
+    /// How long advice may hold up a request.
+    pub advice_limit: Duration,
 }
 
 /// One write, with everything that the engine borrows.
@@ -205,19 +204,13 @@ impl Judge {
         case: &mut Case,
         run: impl Fn(Engine<'_>) -> T,
     ) -> Result<T, Refusal> {
-        let mut made = 0;
+        let mut rounds = Rounds::default();
         loop {
             let outcome = self.with_engine(case, &run);
-            let wanted = case.lookups.take_unanswered();
-            if wanted.is_empty() {
-                return Ok(outcome);
-            }
+            let wanted = rounds.wanted(&mut case.lookups);
+            let refuse = |excess| Refusal::forbidden(&case.resource, format!("it {excess}"));
+            let Some(wanted) = wanted.map_err(refuse)? else { return Ok(outcome) };
             drop(outcome);
-            made += wanted.len();
-            if made > MOST_LOOKUPS {
-                let cause = format!("it refers to more than {MOST_LOOKUPS} other objects");
-                return Err(Refusal::forbidden(&case.resource, cause));
-            }
             for lookup in wanted {
                 let answer = objects::look_up(&self.client, &lookup).await?;
                 case.lookups.record(lookup, answer);

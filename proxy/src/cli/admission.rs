@@ -1,6 +1,6 @@
 //! The flags of admission, and the webhook's port and certificate.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -18,7 +18,7 @@ use tenantgate_controller::{
 use tokio::{net::TcpListener, sync::watch};
 use tokio_rustls::TlsAcceptor;
 
-use super::{cluster::patiently, essentials::Essentials, flags::Flags};
+use super::{cluster::patiently, essentials::Essentials, flags::Flags, pflag::values};
 use crate::{
     admission::{Judge, Webhook},
     authn::ClientTrust,
@@ -32,6 +32,8 @@ use crate::{
 };
 
 const DEFAULT_PORT: u16 = 9443;
+/// The API server gives the webhook that warns 10 s, and would then drop all that it has found.
+const LONGEST_WARNING_TIMEOUT: Duration = Duration::from_secs(8);
 /// For our certificate, when the Secret that the configuration names is somebody else's.
 const SPARE_SECRET: &str = "tenantgate-webhook";
 
@@ -41,6 +43,9 @@ pub struct AdmissionFlags {
     /// Put the tenant's labels on the objects that are written in its namespaces
     #[arg(long, value_name = "BOOL", action = ArgAction::Set, default_value_t = true)]
     pub label_objects: bool,
+    /// How long a Tenant's write may wait for its warnings; at most 8s
+    #[arg(long, value_name = "DURATION", default_value = "2s", value_parser = warning_timeout)]
+    pub warning_timeout: Duration,
     /// Turns the webhook on: the URL at which the API server reaches --webhook-port
     #[arg(long, value_name = "URL", value_parser = Address::url)]
     webhook_url: Option<Address>,
@@ -118,6 +123,12 @@ pub async fn start_webhook(
         .spawn("webhook registrar", Registrar::new(client, feed.clone(), own, address, ca).run());
     let stack = Webhook { judge, feed: feed.clone(), authorizer, clients }.into_stack();
     Ok(Some(WebhookPort { listener, stack, tls: tls::for_proxy(served)? }))
+}
+
+fn warning_timeout(text: &str) -> Result<Duration, String> {
+    let timeout =
+        Some(values::positive_duration(text)?).filter(|it| *it <= LONGEST_WARNING_TIMEOUT);
+    timeout.ok_or_else(|| format!("must be at most {LONGEST_WARNING_TIMEOUT:?}"))
 }
 
 impl AdmissionFlags {

@@ -81,9 +81,13 @@ pub async fn within<T>(
     limit: Duration,
     step: impl Future<Output = kube::Result<T>>,
 ) -> anyhow::Result<T> {
+    in_time(limit, step).await?.map_err(|error| anyhow!(describe(&error)))
+}
+
+/// The same, for a caller who tells one failure from another.
+pub async fn in_time<T>(limit: Duration, step: impl Future<Output = T>) -> anyhow::Result<T> {
     let answer = tokio::time::timeout(limit, step).await;
-    let answer = answer.map_err(|_| anyhow!("the API server did not answer within --timeout"))?;
-    answer.map_err(|error| anyhow!(describe(&error)))
+    answer.map_err(|_| anyhow!("the API server did not answer within --timeout"))
 }
 
 /// Waits out an API server that is not there yet. A refusal will not pass, and ends the start.

@@ -25,7 +25,10 @@ pub fn check_flags(flags: &Flags, matches: &ArgMatches) -> anyhow::Result<()> {
         if asks_for_admission {
             bail!("--{name} contradicts --proxy-only, which leaves admission to Capsule");
         }
-        if name == "workers" || name.starts_with("webhook-") || name.contains("leader-election") {
+        if matches!(name.as_str(), "workers" | "warning-timeout")
+            || name.starts_with("webhook-")
+            || name.contains("leader-election")
+        {
             tracing::warn!("--{name} has no effect. --proxy-only runs no controller or webhook");
         }
     }

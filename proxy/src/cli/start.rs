@@ -98,6 +98,7 @@ pub async fn start(
         ledger: Ledger::new(client.clone(), &flags.namespace, feed.clone()),
         own_user: patiently(|| install::own_user(&client)).await?,
         label_objects: flags.admission.label_objects,
+        advice_limit: flags.admission.warning_timeout,
         client: client.clone(),
     });
     let ignored = (flags.ignored_user_group.iter().cloned().map(Principal::Group))

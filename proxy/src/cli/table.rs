@@ -14,11 +14,17 @@ const GAP: usize = 3;
 pub struct Table<const N: usize> {
     /// The head comes first.
     rows: Vec<[String; N]>,
+    width: usize,
 }
 
 impl<const N: usize> Table<N> {
     pub fn new(head: [&str; N]) -> Self {
-        Self { rows: vec![head.map(printable)] }
+        Self { rows: vec![head.map(printable)], width: WIDTH }
+    }
+
+    /// As wide as its cells are, so that each row can be found by `grep`.
+    pub fn unwrapped(head: [&str; N]) -> Self {
+        Self { width: usize::MAX, ..Self::new(head) }
     }
 
     /// A `\n` in a cell starts a line within it.
@@ -39,7 +45,7 @@ impl<const N: usize> Table<N> {
 
     /// Narrows the widest columns first, and splits a word only if nothing else is left to give.
     fn widths(&self) -> [usize; N] {
-        let room = WIDTH.saturating_sub(GAP * N.saturating_sub(1));
+        let room = self.width.saturating_sub(GAP * N.saturating_sub(1));
         let mut widths = self.widest(&['\n']);
 
         for floors in [self.widest(&['\n', ' ']), [1; N]] {
@@ -60,7 +66,7 @@ impl<const N: usize> Table<N> {
 
         std::array::from_fn(|column| {
             let pieces = self.rows.iter().flat_map(|row| row[column].split(separators));
-            pieces.map(display_width).map(counted).max().unwrap_or_default().clamp(1, WIDTH)
+            pieces.map(display_width).map(counted).max().unwrap_or_default().clamp(1, self.width)
         })
     }
 }
@@ -103,12 +109,17 @@ pub fn paragraph(indent: usize, text: &str) -> String {
     wrapped
 }
 
+/// Tenants choose names, and a line break in one must not pass for another row.
+pub fn one_line(name: &str) -> String {
+    name.replace('\n', r"\n")
+}
+
 /// Names are full of hyphens, and should stay whole so that they can be copied.
 fn options<'a>(width: usize) -> Options<'a> {
     Options::new(width).word_splitter(WordSplitter::NoHyphenation)
 }
 
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let reorders = |it| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
 
     let mut printable = String::new();
@@ -145,6 +156,13 @@ mod tests {
         let name = "system:serviceaccount:solar-production:deployer-of-apps";
         let text = Table::new(["NAME", "WHY"]).row([name, &"so it is ".repeat(20)]).to_string();
         assert!(text.contains(name) && text.lines().count() > 2, "{text}");
+    }
+
+    #[test]
+    fn an_unwrapped_table_keeps_each_row_on_one_line() {
+        let why = "so it is ".repeat(20) + "always";
+        let text = Table::unwrapped(["A", "WHY"]).row(["a", &why]).to_string();
+        assert_eq!(text, format!("A   WHY\na   {why}\n"));
     }
 
     #[test]

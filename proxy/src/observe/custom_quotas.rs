@@ -1,10 +1,12 @@
 //! The metrics of both kinds of custom quota, made from their stored status at each scrape.
 
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity as Written;
-use prometheus::{GaugeVec, Opts, Registry, proto::MetricFamily};
+use prometheus::{GaugeVec, Registry, proto::MetricFamily};
 use tenantgate_api::quantity::Quantity;
 use tenantgate_controller::feed::State;
 use tenantgate_filters::quota::custom::Stored;
+
+use super::gauge::gauge;
 
 pub fn gather(state: &State) -> prometheus::Result<Vec<MetricFamily>> {
     let registry = Registry::new();
@@ -30,8 +32,7 @@ struct Gauges {
 impl Gauges {
     fn new(registry: &Registry, kind: &str, quota: &[&str]) -> prometheus::Result<Self> {
         let gauge = |name: &str, help: &str, labels: &[&str]| {
-            let gauge = GaugeVec::new(Opts::new(format!("capsule_{kind}_{name}"), help), labels)?;
-            registry.register(Box::new(gauge.clone())).map(|()| gauge)
+            gauge(registry, &format!("{kind}_{name}"), help, labels)
         };
         let condition = [quota, &["condition"]].concat();
         let item = ["custom_quota", "target_namespace", "group", "kind", "name"];

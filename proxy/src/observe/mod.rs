@@ -4,6 +4,7 @@ mod admission;
 mod audit;
 pub mod counts;
 mod custom_quotas;
+mod gauge;
 pub mod log;
 mod metrics;
 mod pools;

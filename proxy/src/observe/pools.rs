@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity as Written;
-use prometheus::{GaugeVec, Opts, Registry, proto::MetricFamily};
+use prometheus::{Registry, proto::MetricFamily};
 use tenantgate_api::quantity::Quantity;
 use tenantgate_controller::feed::State;
 use tenantgate_filters::quota::{Amounts, pool::holds};
+
+use super::gauge::gauge;
 
 pub fn gather(state: &State) -> prometheus::Result<Vec<MetricFamily>> {
     let registry = Registry::new();
@@ -95,16 +97,6 @@ fn claims(state: &State, registry: &Registry) -> prometheus::Result<()> {
         }
     }
     Ok(())
-}
-
-fn gauge(
-    registry: &Registry,
-    name: &str,
-    help: &str,
-    labels: &[&str],
-) -> prometheus::Result<GaugeVec> {
-    let gauge = GaugeVec::new(Opts::new(format!("capsule_{name}"), help), labels)?;
-    registry.register(Box::new(gauge.clone())).map(|()| gauge)
 }
 
 /// 0 where there is no whole to compare with.

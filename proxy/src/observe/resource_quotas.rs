@@ -2,10 +2,12 @@
 //! what the leader has stored, so every replica has them.
 
 use kube::ResourceExt;
-use prometheus::{GaugeVec, Opts, Registry, proto::MetricFamily};
+use prometheus::{GaugeVec, Registry, proto::MetricFamily};
 use tenantgate_api::quantity::Quantity;
 use tenantgate_controller::feed::State;
 use tenantgate_filters::quota::{Amounts, Quota, QuotaId, native};
+
+use super::gauge::gauge;
 
 pub fn gather(state: &State) -> prometheus::Result<Vec<MetricFamily>> {
     let registry = Registry::new();
@@ -102,14 +104,4 @@ fn of_global_quotas(state: &State, registry: &Registry) -> prometheus::Result<()
         }
     }
     Ok(())
-}
-
-fn gauge(
-    registry: &Registry,
-    name: &str,
-    help: &str,
-    labels: &[&str],
-) -> prometheus::Result<GaugeVec> {
-    let gauge = GaugeVec::new(Opts::new(format!("capsule_{name}"), help), labels)?;
-    registry.register(Box::new(gauge.clone())).map(|()| gauge)
 }

@@ -10,6 +10,9 @@ use serde_json::{Map, Value};
 
 use super::fields::map_mut;
 
+/// For one object, since each costs a request.
+const MOST_LOOKUPS: usize = 128;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Lookup {
     pub group: &'static str,
@@ -45,6 +48,16 @@ pub struct TooLarge {
     pub most_bytes: usize,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("refers to more than {MOST_LOOKUPS} other objects")]
+pub struct TooMany;
+
+/// Counts the lookups that the runs for one object ask for.
+#[derive(Default)]
+pub struct Rounds {
+    asked: usize,
+}
+
 pub enum Found<'a> {
     /// Empty when there is no such object, or no such API.
     Objects(&'a [Value]),
@@ -76,6 +89,18 @@ impl Excerpt {
             }
         }
         excerpt
+    }
+}
+
+impl Rounds {
+    /// What to fetch before the engine is run again. `None` if its last run stands.
+    pub fn wanted(&mut self, lookups: &mut Lookups) -> Result<Option<BTreeSet<Lookup>>, TooMany> {
+        let wanted = lookups.take_unanswered();
+        self.asked += wanted.len();
+        if self.asked > MOST_LOOKUPS {
+            return Err(TooMany);
+        }
+        Ok(Some(wanted).filter(|it| !it.is_empty()))
     }
 }
 
@@ -116,6 +141,28 @@ impl Lookups {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_limit_on_lookups_holds_over_all_the_runs_for_an_object() {
+        let (mut rounds, mut lookups) = (Rounds::default(), Lookups::default());
+        let mut run = |count: usize| {
+            for number in 0..count {
+                lookups.get(Lookup {
+                    group: "",
+                    version: "v1".into(),
+                    plural: "persistentvolumes",
+                    namespace: None,
+                    name: Some(number.to_string()),
+                    excerpt: None,
+                });
+            }
+            rounds.wanted(&mut lookups).map(|wanted| wanted.map(|it| it.len())).ok()
+        };
+        assert_eq!(
+            [100, 28, 0, 1].map(&mut run),
+            [Some(Some(100)), Some(Some(28)), Some(None), None]
+        );
+    }
 
     #[test]
     fn only_answers_that_a_selector_has_narrowed_are_forgotten() {

@@ -12,6 +12,7 @@ mod write;
 
 use serde_json::Value;
 
+pub(crate) use self::scale::before_and_after;
 pub use self::{
     context::Context,
     coverage::{
@@ -20,7 +21,7 @@ pub use self::{
     family::Family,
     findings::{Findings, NamespaceClaim, Violation},
     hooks::{Hook, Hooks, Phase, Tuning},
-    lookup::{Excerpt, Found, Lookup, Lookups, TooLarge},
+    lookup::{Excerpt, Found, Lookup, Lookups, Rounds, TooLarge, TooMany},
     scale::{Scaled, scale_coverage, scaled_kind},
     write::{Operation, Write},
 };

@@ -1,5 +1,7 @@
 //! Reads a write to `scale` as the change of `spec.replicas` that it is.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::{Context, Coverage, Found, Lookup, Operation, fields::map_mut};
@@ -35,6 +37,19 @@ pub fn scale_coverage(group: &str, name: &str) -> Option<Coverage> {
         operations: &[Operation::Update],
         ..Coverage::of_plural(group, plural)
     })
+}
+
+/// The object before and after this write, also where the write is to its `scale`. `None` until a
+/// scaled object has been looked up, or if it has gone.
+pub(crate) fn before_and_after<'a>(
+    context: &Context<'a>,
+    new: &'a Value,
+) -> Option<(Option<Cow<'a, Value>>, Cow<'a, Value>)> {
+    if context.write.subresource() != "scale" {
+        return Some((context.write.old.map(Cow::Borrowed), Cow::Borrowed(new)));
+    }
+    let Scaled { before, after } = Scaled::of(context, new)?;
+    Some((Some(Cow::Owned(before)), Cow::Owned(after)))
 }
 
 impl Scaled {

@@ -10,7 +10,8 @@ use serde_json::Value;
 use self::charge::Change;
 pub use super::scaled_kind;
 use super::{
-    Context, Coverage, Family, Findings, Hook, Inspection, Operation, Scaled, Write, scale_coverage,
+    Context, Coverage, Family, Findings, Hook, Inspection, Operation, Write, before_and_after,
+    scale_coverage,
 };
 use crate::{
     labels::{CONTROLLER, MANAGED_BY},
@@ -67,15 +68,8 @@ impl Family for Quotas {
     fn guard(&self, context: &Context<'_>, new: Option<&Value>, findings: &mut Findings) {
         let write = context.write;
         let (Some(namespace), Some(new)) = (write.namespace, new) else { return };
-        let scaled;
-        let (old, new) = match write.subresource() {
-            "scale" => {
-                let Some(found) = Scaled::of(context, new) else { return };
-                scaled = found;
-                (Some(&scaled.before), &scaled.after)
-            }
-            _ => (write.old, new),
-        };
+        let Some((old, new)) = before_and_after(context, new) else { return };
+        let (old, new) = (old.as_deref(), &*new);
         let kind = ObjectKind {
             group: write.resource.group.clone(),
             version: write.resource.version.clone(),

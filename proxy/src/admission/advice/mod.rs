@@ -21,8 +21,6 @@ use tokio::time::{Instant, timeout_at};
 
 use super::judge::{Case, Judge};
 
-/// How long advice may hold up a request.
-pub(super) const TIME_LIMIT: Duration = Duration::from_secs(2);
 /// In which an adviser whose deadline has come puts what it has into words.
 const GRACE: Duration = Duration::from_millis(250);
 
@@ -56,6 +54,11 @@ fn advisers<'a>(occasion: &'a Occasion<'a>) -> Vec<Adviser<'a>> {
 }
 
 impl Judge {
+    /// For the advice on a request that is to be answered now.
+    pub(super) fn advice_deadline(&self) -> Instant {
+        Instant::now() + self.advice_limit
+    }
+
     /// For a write that has been validated and admitted. `object` is `None` for a delete.
     pub(super) async fn advise(
         &self,

@@ -9,16 +9,9 @@ use tenantgate_filters::{
     advice::deletion::Propagation,
     request::{Query, Verb},
 };
-use tokio::time::Instant;
 
 use super::{Inline, Intercepted};
-use crate::{
-    admission::{advice, judge::Case},
-    body,
-    call::Call,
-    status::Refusal,
-    wire::object::WriteBody,
-};
+use crate::{admission::judge::Case, body, call::Call, status::Refusal, wire::object::WriteBody};
 
 /// Of the Tenants in one collection. Clients take only so many headers.
 const MOST_ADVISED: usize = 10;
@@ -65,7 +58,7 @@ impl Inline {
             }
         }
 
-        let deadline = Instant::now() + advice::TIME_LIMIT;
+        let deadline = self.judge.advice_deadline();
         for case in tenants.iter().take(MOST_ADVISED) {
             warnings.extend(self.judge.advise(case, None, deadline).await);
         }

@@ -11,7 +11,6 @@ use tenantgate_filters::{
     admit::{Effort, Findings, Operation, defaults},
     request::Verb,
 };
-use tokio::time::Instant;
 
 use super::{
     Inline, Intercepted,
@@ -19,7 +18,7 @@ use super::{
     sketch,
 };
 use crate::{
-    admission::{advice, judge::Case},
+    admission::judge::Case,
     body::{self, Request, Response},
     status::{Outcome, Refusal},
     upstream::Sender,
@@ -305,7 +304,7 @@ impl Attempt<'_> {
         }
         // Only now, since the time that it takes would let others overtake a pinned write.
         if response.status().is_success() && object.is_some() {
-            let deadline = Instant::now() + advice::TIME_LIMIT;
+            let deadline = judge.advice_deadline();
             add_warnings(&mut response, &judge.advise(&self.case, object, deadline).await);
         }
         Ok(response)

@@ -17,13 +17,9 @@ use tenantgate_filters::{
     admit::{Effort, Findings, Lookups, Phase, Target, scaled_kind},
     request::Resource,
 };
-use tokio::time::Instant;
 
 use self::review::{Allowed, Review};
-use super::{
-    advice,
-    judge::{Case, Door, Judge},
-};
+use super::judge::{Case, Door, Judge};
 use crate::{
     authn::{ClientTrust, Identity},
     authz::Authorizer,
@@ -93,7 +89,7 @@ impl Webhook {
 
     /// The API server asks for this beside the verdict, and would show it with a refusal too.
     async fn advise(&self, route: Route<'_>, review: &Review<'_>) -> Result<Vec<String>, Refusal> {
-        let deadline = Instant::now() + advice::TIME_LIMIT;
+        let deadline = self.judge.advice_deadline();
         if !self.feed.current().await?.webhooks.accepts_pass(route) {
             return Err(Refusal::not_found(&Resource::default()));
         }

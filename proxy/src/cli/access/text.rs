@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::report::{Grant, Report};
+use crate::cli::table::{Table, one_line};
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -11,12 +12,11 @@ impl fmt::Display for Report {
             "Exempt" => "exempt",
             _ => "not a tenant user",
         };
-        let head = [
-            ["User:".into(), self.user.clone()],
-            ["Groups:".into(), self.groups.join(", ")],
-            ["Standing:".into(), format!("{standing}, since {}", self.reason)],
-        ];
-        align(f, &head)?;
+        let mut head = Table::unwrapped(["User:", &one_line(&self.user)]);
+        head.row(["Groups:", &one_line(&self.groups.join(", "))]);
+        head.row(["Standing:", &one_line(&format!("{standing}, since {}", self.reason))]);
+        write!(f, "{head}")?;
+
         table(
             f,
             ["TENANT", "GRANT"],
@@ -45,31 +45,9 @@ fn table<const N: usize>(
     head: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> fmt::Result {
-    let rows = Vec::from_iter([head.map(String::from)].into_iter().chain(rows));
-    if rows.len() == 1 {
-        return Ok(());
+    let mut table = Table::unwrapped(head);
+    for row in rows {
+        table.row(row.map(|cell| one_line(&cell)));
     }
-    writeln!(f)?;
-    align(f, &rows)
-}
-
-fn align<const N: usize>(f: &mut fmt::Formatter<'_>, rows: &[[String; N]]) -> fmt::Result {
-    let rows = Vec::from_iter(rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))));
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: [_; N] = std::array::from_fn(|column| width(column).unwrap_or_default());
-    for row in &rows {
-        let padded = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.chars().count() + 3)));
-        writeln!(f, "{}", String::from_iter(padded).trim_end())?;
-    }
-    Ok(())
-}
-
-/// Tenants name their own RoleBindings, and a name may hold a terminal's control characters.
-fn printable(text: &str) -> String {
-    let escaped =
-        |it: char| if it.is_control() { it.escape_default().collect() } else { String::from(it) };
-    text.chars().map(escaped).collect()
+    if table.is_empty() { Ok(()) } else { write!(f, "\n{table}") }
 }

@@ -7,7 +7,10 @@ use kube::{Client, Config};
 use tenantgate_controller::{describe, status_code};
 
 use super::KubeconfigFlags;
-use crate::{cli::cluster::load_context, upstream::Upstream};
+use crate::{
+    cli::cluster::{in_time, load_context},
+    upstream::Upstream,
+};
 
 pub struct Cluster {
     pub client: Client,
@@ -32,8 +35,7 @@ impl Cluster {
         &self,
         step: impl Future<Output = kube::Result<T>>,
     ) -> anyhow::Result<Answer<T>> {
-        let answer = tokio::time::timeout(self.limit, step).await;
-        match answer.map_err(|_| anyhow!("the API server did not answer within --timeout"))? {
+        match in_time(self.limit, step).await? {
             Ok(found) => Ok(Answer::Found(found)),
             Err(error) => match status_code(&error) {
                 Some(403) => Ok(Answer::Forbidden(describe(&error))),

@@ -50,6 +50,8 @@ fn a_bad_value_is_refused_by_the_name_of_its_flag_even_if_that_has_no_effect() {
     for bad in [
         "--listening-port=65536",
         "--listening-port=",
+        "--warning-timeout=9s",
+        "--warning-timeout=0s",
         "--workers",
         "--webhook-port=x",
         "--client-connection-qps=",

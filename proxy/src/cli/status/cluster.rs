@@ -13,7 +13,11 @@ use tenantgate_controller::{decode, describe, install};
 use tenantgate_filters::index::NamespaceFacts;
 
 use super::StatusFlags;
-use crate::{cli::cluster::load_context, upstream::Upstream, wire::warnings::read_warnings};
+use crate::{
+    cli::cluster::{in_time, load_context},
+    upstream::Upstream,
+    wire::warnings::read_warnings,
+};
 
 const IN_FLIGHT: usize = 8;
 /// The proxy's rate limit is by the second.
@@ -57,7 +61,7 @@ impl Cluster {
 
     /// For a message: `the user "name"`, or `you` if the server does not tell.
     pub async fn user(&self) -> String {
-        match tokio::time::timeout(self.limit, install::own_user(&self.client)).await {
+        match in_time(self.limit, install::own_user(&self.client)).await {
             Ok(Ok(name)) => format!("the user {name:?}"),
             _ => "you".into(),
         }
@@ -92,8 +96,7 @@ impl Cluster {
     }
 
     pub async fn list<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<Listing<T>> {
-        let late = |_| anyhow!("it did not answer within --timeout");
-        let answer = tokio::time::timeout(self.limit, self.get(path)).await.map_err(late).flatten();
+        let answer = in_time(self.limit, self.get(path)).await.flatten();
         let plural = path.rsplit('/').next().unwrap_or_default();
 
         answer

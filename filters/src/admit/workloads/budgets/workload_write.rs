@@ -4,7 +4,7 @@ use serde_json::Value;
 use tenantgate_api::WorkloadKind;
 
 use super::{budget::Budget, cover::Cover, subject::Subject, verdict::Rules};
-use crate::admit::{Context, Findings, Scaled};
+use crate::admit::{Context, Findings, before_and_after};
 
 pub fn judge(
     context: &Context<'_>,
@@ -20,15 +20,8 @@ pub fn judge(
         Err(cause) => return rules.give_up("the write", &cause.to_string(), findings),
     };
 
-    let scaled;
-    let (old, new) = match write.subresource() {
-        "scale" => {
-            let Some(found) = Scaled::of(context, new) else { return };
-            scaled = found;
-            (Some(&scaled.before), &scaled.after)
-        }
-        _ => (write.old, new),
-    };
+    let Some((old, new)) = before_and_after(context, new) else { return };
+    let (old, new) = (old.as_deref(), &*new);
 
     let asked = rules.questions(kind);
     let facts = |object| Cover::new(&Subject::new(kind, object), &budgets).facts(asked);

@@ -7,7 +7,7 @@ use tenantgate_filters::roster::Source;
 use textwrap::{Options, WordSplitter};
 
 use super::{Grant, Report, Subject};
-use crate::cli::table::{Table, paragraph};
+use crate::cli::table::{Table, one_line, paragraph};
 
 /// In one cell, without `--all`.
 const MOST_NAMESPACES: usize = 6;
@@ -149,9 +149,4 @@ fn hanging(text: &str, indent: &str) -> String {
 
 fn lines(items: Vec<String>) -> String {
     if items.is_empty() { "-".into() } else { items.join("\n") }
-}
-
-/// Tenants choose these names, and a line break in one must not pass for another row.
-fn one_line(name: &str) -> String {
-    name.replace('\n', r"\n")
 }

@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use serde_json::Value;
 
 use super::{Judged, Mutation, Placement, Report, Verdict};
+use crate::cli::table::{WIDTH, printable};
 
-const WIDTH: usize = 80;
 const ALWAYS_NEEDS_CLUSTER: &str =
     "RBAC, ResourceQuotas, the API server's own validation, and other admission controllers";
 const TENANTS_NEED_CLUSTER: &str = "the retained volumes that a new Tenant's name is still on";
@@ -81,7 +81,7 @@ fn location(file: &str, line: Option<usize>) -> String {
 /// Wraps `text` beside `label`. A word is never split, so that a path can be copied.
 fn paragraph(f: &mut Formatter<'_>, label: &str, text: &str) -> fmt::Result {
     // The input must not be able to steer the terminal.
-    let text = text.replace(char::is_control, " ");
+    let text = printable(&text.replace(char::is_control, " "));
     let mut column = label.len();
     f.write_str(label)?;
     for (index, word) in text.split(' ').enumerate() {
