@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::{Actor, Lines, Outcome};
 use crate::Tool;
-use crate::wait::{PATIENCE, wait_within};
+use crate::wait::{PATIENCE, wait_until, wait_within};
 
 /// A string that is split into words as a shell would, or an array of words.
 pub trait Arguments {
@@ -34,6 +34,15 @@ impl Actor {
     /// `kubectl apply` of YAML text or a JSON value.
     pub fn apply(&self, manifest: impl ToString) -> Outcome {
         self.kubectl_with_stdin("apply -f -", manifest.to_string())
+    }
+
+    /// Discovery, by which kubectl finds a kind, lags behind the kind's definition.
+    #[track_caller]
+    pub fn wait_for_discovery(&self, group: &str, plurals: &[&str]) {
+        wait_until("kubectl finds the kinds", || {
+            let found = self.kubectl(format!("api-resources --api-group={group} -o name")).stdout;
+            plurals.iter().all(|plural| found.lines().any(|it| it == format!("{plural}.{group}")))
+        });
     }
 
     pub fn helm(&self, arguments: impl Arguments) -> Outcome {

@@ -5,7 +5,7 @@ mod command;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tenantgate_integration::{Actor, Gate, Reply, wait_until, wait_within};
+use tenantgate_integration::{Actor, Reply, wait_until, wait_within};
 
 use crate::{
     admission::door::{self, Door},
@@ -61,12 +61,21 @@ impl Shop {
         warnings(&request.body("application/merge-patch+json", patch).send().ok())
     }
 
-    fn wait_for_count(&self, gate: &Gate, count: Option<usize>) {
+    fn wait_for_count(&self, door: &Door, count: Option<usize>) {
         let series = format!("tenantgate_refused_objects{{tenant=\"{}\"}} ", self.tenant.name);
+        let mut probes = 0;
         // The Tenants of other tests wait for their scans in the same slow queue.
         let counted = wait_within(Duration::from_secs(120), "the metric has the count", || {
-            let text = gate.metrics()?;
+            let text = door.gate.metrics()?;
             let found = text.lines().find_map(|line| line.strip_prefix(&series)?.parse().ok());
+            probes += 1;
+            // An edit jumps that queue, unless it comes so soon that it counts as part of the create.
+            if found.is_none() && count.is_some() && probes % 20 == 0 {
+                door.change(
+                    &self.tenant,
+                    &json!({"spec": {"namespaceOptions": {"quota": probes}}}),
+                );
+            }
             anyhow::ensure!(found == count, "{found:?} is not {count:?}");
             Ok(())
         });
@@ -82,7 +91,7 @@ fn tightening_a_tenant_warns_at_both_doors_and_the_metric_keeps_the_count() {
         // The shared gate runs as the usual administrator, and gives itself no advice.
         let writer =
             door.actor(&door.control_plane.certificate("impact-admin", &["system:masters"]));
-        shop.wait_for_count(door.gate, Some(1));
+        shop.wait_for_count(&door, Some(1));
 
         let expected = [
             format!(
@@ -116,7 +125,7 @@ fn tightening_a_tenant_warns_at_both_doors_and_the_metric_keeps_the_count() {
 
         let lax = json!({"spec": allowing(&["harbor.example", "hub.example"])});
         wait_for_warnings("", &|| door.change(&shop.tenant, &lax));
-        shop.wait_for_count(door.gate, Some(2));
+        shop.wait_for_count(&door, Some(2));
 
         // It was no false alarm.
         let pod = json!({"metadata": {"name": "again"}, "spec": pod_spec("hub.example/web")});
@@ -130,12 +139,11 @@ fn the_series_of_a_tenant_go_with_it() {
     let door = door::all().remove(0);
     let tenant = Tenant::new("impact-gone");
     let shop = Shop { tenant, home: String::new(), admin: door.control_plane.admin() };
-    // An edit puts it ahead of the Tenants that wait for their first scan.
     door.change(&shop.tenant, &json!({"spec": allowing(&["harbor.example"])}));
-    shop.wait_for_count(door.gate, Some(0));
+    shop.wait_for_count(&door, Some(0));
 
     shop.admin.request("DELETE", &shop.tenant.path()).send().ok();
-    shop.wait_for_count(door.gate, None);
+    shop.wait_for_count(&door, None);
     assert!(!door.gate.metrics().unwrap().contains(&format!("\"{}\"", shop.tenant.name)));
 }
 

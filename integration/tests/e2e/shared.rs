@@ -33,7 +33,7 @@ pub fn control_plane() -> &'static ControlPlane {
 
 pub fn gate() -> &'static Gate {
     static SHARED: LazyLock<Result<Gate>> = LazyLock::new(|| {
-        let gate = Gate::builder(PROGRAM).start(control_plane())?;
+        let gate = Gate::builder(PROGRAM).flags(PATIENT).start(control_plane())?;
         wait_within(Duration::from_secs(60), "it leads", || gate.log().contains("\"leading\""))?;
         Ok(gate)
     });
@@ -47,7 +47,7 @@ pub fn with_webhook() -> (&'static ControlPlane, &'static Gate) {
         let control_plane = ControlPlane::builder().api_server_flag(BETA_DEVICE_APIS).start()?;
         let release = Release::install(&control_plane, STRICT)?;
         release.aggregate("admin")?;
-        let gate = release.replica(Gate::builder(PROGRAM)).start(&control_plane)?;
+        let gate = release.replica(Gate::builder(PROGRAM)).flags(PATIENT).start(&control_plane)?;
         wait_for_webhook(&control_plane);
         Ok((control_plane, gate))
     });
@@ -97,6 +97,9 @@ manager:
           verbs: [bind]
         - {apiGroups: ['*'], resources: [crates], verbs: [patch]}
 ";
+/// On a starved machine, the defaults would cut warnings short and hand the Lease to a follower.
+const PATIENT: &str =
+    "--warning-timeout=8s --leader-election-lease-duration=1h --leader-election-renew-deadline=30m";
 const TOKEN_USERS: usize = 1000;
 const BETA_DEVICE_APIS: &str =
     "--runtime-config=resource.k8s.io/v1beta1=true,resource.k8s.io/v1beta2=true";

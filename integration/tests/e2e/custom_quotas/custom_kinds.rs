@@ -19,6 +19,7 @@ fn a_field_of_a_custom_kind_may_shrink_but_not_grow_past_the_limit() {
         quota.wait_troubled("Bucket");
         quota.admin.apply(definition(&group)).ok();
         quota.wait_used("0");
+        writer.wait_for_discovery(&group, &["buckets"]);
 
         let bucket = |name, spec| create(&writer, &namespace, &object(&api, "Bucket", name, spec));
         let kubectl = |verb: &str, name: &str, more: &[&str]| {

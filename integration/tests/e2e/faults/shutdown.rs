@@ -20,16 +20,19 @@ fn requests_in_flight_are_answered_and_watches_end_between_events() {
         let (status, body) =
             owner.request("GET", path).header("Accept", accept).try_stream().unwrap();
         assert_eq!(status, 200);
-        body
+        BufReader::new(body)
     };
     let quiet = paths.each_ref().map(|path| stream(&format!("{path},none"), "application/json"));
-    let lines = paths.each_ref().map(|path| stream(path, "application/json"));
-    let prefixed = stream(&paths[1], PROTOBUF);
+    let mut lines = paths.each_ref().map(|path| stream(path, "application/json"));
+    let mut prefixed = stream(&paths[1], PROTOBUF);
     let sockets = paths.each_ref().map(|path| web_socket(&scene, path));
     let creates: Vec<_> = (0..20).map(|number| scene.half_create(&format!("h{number}"))).collect();
     // More than the sockets hold, so that each watch is stuck within an event.
     for number in 0..8 {
         scene.store("large", &number.to_string().repeat(900_000));
+    }
+    for watch in lines.iter_mut().chain([&mut prefixed]) {
+        assert!(!watch.fill_buf().unwrap().is_empty());
     }
 
     scene.gate.terminate().unwrap();

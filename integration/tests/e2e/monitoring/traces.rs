@@ -83,6 +83,18 @@ fn a_request_and_its_reviews_are_traced_over_tls_with_nothing_secret() {
 
 #[test]
 fn the_callers_sampling_wins_over_the_ratio_and_shutdown_sends_what_is_left() {
+    // The last export has a time limit, which a starved machine can miss. The log then says so.
+    let (_, collector) = std::iter::repeat_with(stop_with_a_sampled_watch_open)
+        .take(3)
+        .find(|(log, _)| !log.contains("exiting with spans"))
+        .expect("the spans are sent in time");
+    let spans = collector.received.lock().unwrap().spans.clone();
+    assert!(matches!(&spans[..], [only] if only.trace == TRACE), "{spans:?}");
+    assert_eq!(spans[0].attributes["tenantgate.verb"], "watch");
+}
+
+/// Returns the gate's log, and its collector.
+fn stop_with_a_sampled_watch_open() -> (String, Collector) {
     let collector = Collector::start();
     let options = "--tracing-sample-ratio=0 --tracing-otlp-tls-insecure-skip-verify";
     let gate =
@@ -96,9 +108,7 @@ fn the_callers_sampling_wins_over_the_ratio_and_shutdown_sends_what_is_left() {
     let _open = watch.header("traceparent", &format!("00-{TRACE}-{PARENT}-01")).lines();
     gate.terminate().unwrap();
     assert!(gate.wait_exit().unwrap().success());
-    let spans = collector.received.lock().unwrap().spans.clone();
-    assert!(matches!(&spans[..], [only] if only.trace == TRACE), "{spans:?}");
-    assert_eq!(spans[0].attributes["tenantgate.verb"], "watch");
+    (gate.log(), collector)
 }
 
 #[test]

@@ -27,6 +27,14 @@ pub fn install(admin: &Actor) {
         admin.request("POST", path).json(&definition).send().ok();
     }
     admin.kubectl("wait --for=condition=Established crd --all").ok();
+    let kinds = [
+        "capsuleconfigurations",
+        "globaltenantresources",
+        "rulestatuses",
+        "tenantresources",
+        "tenants",
+    ];
+    admin.wait_for_discovery("capsule.clastix.io", &kinds);
     let create = |text: &str| {
         admin.kubectl_with_stdin("create --validate=false --field-manager=capsule -f -", text).ok()
     };

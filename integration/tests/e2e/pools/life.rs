@@ -119,7 +119,6 @@ fn story(site: &Site, owner: &Actor, admin: &Actor, gate: &Gate) {
     (admin.kubectl(["patch", "quotapool", name, "--type=merge", "-p", shrink]))
         .fails_with("cannot be lowered to 250m while 500m is claimed");
 
-    let metrics = gate.metrics().unwrap();
     for series in [
         format!(r#"capsule_pool_usage_percentage{{pool="{name}",resource="requests.cpu"}} 50"#),
         format!(
@@ -130,7 +129,7 @@ fn story(site: &Site, owner: &Actor, admin: &Actor, gate: &Gate) {
             r#"capsule_claim_condition{{condition="Bound",name="small",target_namespace="{here}"}} 1"#
         ),
     ] {
-        assert!(metrics.lines().any(|it| it == series), "{series}");
+        crate::socket::wait_for_metric(gate, &series);
     }
 
     owner.request("DELETE", &format!("{}/web", pods(here))).send().ok();

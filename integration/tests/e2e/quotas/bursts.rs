@@ -11,7 +11,7 @@ use tenantgate_integration::{Actor, ControlPlane, Gate, Reply, wait_until};
 use super::{
     deployment, items,
     kinds::{Kind, LIMIT, Limited},
-    leases, message, post,
+    leases, merge, message, post,
     service::Service,
 };
 use crate::{shared, tenancy::NAMESPACES, webhook};
@@ -59,7 +59,8 @@ fn each_kind(control_plane: &ControlPlane, gate: &Gate) -> [Limited; 6] {
 
 fn admits_exactly_the_limit(subject: &Subject<'_>) {
     let (limited, kind) = (subject.0, subject.0.kind);
-    let replies = burst(std::slice::from_ref(subject), BURST, || {});
+    let replies =
+        (0..3).find_map(|_| undisturbed_burst(subject)).expect("a burst with no conflict");
     let (admitted, refused): (Vec<_>, _) = replies.iter().partition(|it| it.status == 201);
     let told = BTreeSet::from_iter(refused.iter().map(|it| (it.status, it.text())));
     assert_eq!((admitted.len(), refused.len()), (LIMIT, BURST - LIMIT), "{kind:?}: {told:#?}");
@@ -67,7 +68,24 @@ fn admits_exactly_the_limit(subject: &Subject<'_>) {
     for reply in refused {
         assert_states_the_limit(kind, reply);
     }
+    wait_until("the use is settled", || {
+        let reply = create(&subject.1[0], limited.namespace(0)).unwrap();
+        assert_states_the_limit(kind, &reply);
+        !reply.text().contains("is reserved")
+    });
     limited.clear();
+}
+
+/// `None` if the API server's own quota check gave up a write, after too many conflicts.
+fn undisturbed_burst(subject: &Subject<'_>) -> Option<Vec<Reply>> {
+    let (limited, replies) = (subject.0, burst(std::slice::from_ref(subject), BURST, || {}));
+    if !replies.iter().any(|it| it.status == 409 && message(it).contains("on resourcequotas")) {
+        return Some(replies);
+    }
+    assert!(limited.stored(leases).len() <= LIMIT, "{:?}", limited.kind);
+    limited.expire_reservations();
+    limited.clear();
+    None
 }
 
 fn deployments_reach_exactly_the_limit(all: &[Limited], admin: &Actor) {
@@ -83,7 +101,14 @@ fn deployments_reach_exactly_the_limit(all: &[Limited], admin: &Actor) {
             wait_until("the ReplicaSet is told why there are no more", || {
                 let sets = json!(items(admin, &apps(namespace, "replicasets")));
                 let told = sets[0]["status"]["conditions"][0]["message"].to_string();
-                anyhow::ensure!(told.contains("limited: ") || told.contains(FULL), "{told}");
+                let is_told = told.contains("limited: ") || told.contains(FULL);
+                // The condition keeps its first cause, which may have been a passing one.
+                if !is_told && told != "null" {
+                    let set = sets[0]["metadata"]["name"].as_str().unwrap();
+                    let status = format!("{}/{set}/status", apps(namespace, "replicasets"));
+                    merge(admin, &status, &json!({"status": {"conditions": null}}));
+                }
+                anyhow::ensure!(is_told, "{told}");
                 Ok(())
             });
         }
@@ -107,11 +132,12 @@ fn survives_a_crash(subjects: &[Subject<'_>], crash: impl FnOnce()) {
     for (limited, owners) in subjects {
         let (kind, count) = (limited.kind, || limited.stored(leases).len());
         assert!(count() <= LIMIT, "{kind:?} admitted {}", count());
-        limited.expire_reservations();
         let mut number = 0;
         wait_until(&format!("retries reach the limit of {kind:?}"), || {
             number += 1;
             count() >= LIMIT || {
+                // Each time, since the dead replica's last reservation may have been on its way.
+                limited.expire_reservations();
                 create(&owners[0], limited.namespace(number));
                 false
             }
@@ -154,7 +180,18 @@ fn create(owner: &Actor, namespace: &str) -> Option<Reply> {
 #[track_caller]
 fn assert_states_the_limit(kind: Kind, reply: &Reply) {
     let text = message(reply);
-    let is_ours = text.contains(FULL);
+    let is_ours = text.contains(FULL) || is_full_with_reservations(&text);
     let is_native = kind.is_native() && text.contains("limited: ");
     assert!(reply.status == 403 && (is_ours || is_native), "{kind:?}: {reply}");
+}
+
+/// Until the leader has settled it, an object that is stored can be both in use and reserved.
+fn is_full_with_reservations(text: &str) -> bool {
+    let cites = |stored: usize, reserved: usize| {
+        let sum = stored + reserved;
+        let figures =
+            format!("the limit is {LIMIT}, {sum} in use, 1 requested; of the use, {reserved} is");
+        sum >= LIMIT && text.contains(&figures)
+    };
+    (0..=LIMIT).any(|stored| (1..=LIMIT).any(|reserved| cites(stored, reserved)))
 }

@@ -1,7 +1,7 @@
 //! Puts two replicas behind the one address that a registration has.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
+use serde_json::{Value, json};
 use tenantgate_integration::{Actor, Balancer, Credential, Gate, wait_until};
 
 use super::items;
@@ -31,6 +31,27 @@ impl<'a> Service<'a> {
 
     /// The replicas accept any address by which their probe reaches one of them.
     fn point_at(&self, url: &str, ca_pem: &str) {
+        let names_it =
+            |client: &Value| client["url"].as_str().unwrap().starts_with(&format!("{url}/"));
+        // A replica that saw the two registrations differ for too long has taken its address back.
+        let is_registered = (0..3).any(|_| {
+            self.register(url, ca_pem);
+            let all =
+                [webhook::MUTATING, webhook::VALIDATING].map(|it| items(self.admin, it).remove(0));
+            all.iter()
+                .flat_map(|it| it["webhooks"].as_array().unwrap())
+                .all(|it| names_it(&it["clientConfig"]))
+        });
+        assert!(is_registered, "the replicas do not accept {url}");
+        wait_until("the conversion follows", || {
+            names_it(
+                &self.admin.get(webhook::versions::DEFINITION).json()["spec"]["conversion"]["webhook"]
+                    ["clientConfig"],
+            )
+        });
+    }
+
+    fn register(&self, url: &str, ca_pem: &str) {
         let confirmations = || self.first.log().matches("the webhook is in force").count();
         let before = confirmations();
         let mut has_changed = false;

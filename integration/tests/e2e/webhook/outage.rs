@@ -64,7 +64,7 @@ fn with_every_replica_down_nodes_system_namespaces_and_our_own_start_work() {
     try_pod(&admin, "kube-system", &pod("web", FORBIDDEN)).ok();
 
     // A manager of v1beta1 fails an apply. Any other write goes through, and forgets the managers.
-    admin.get(TENANTS).ok();
+    wait_until("Tenants are listed", || admin.get(TENANTS).result());
     let applied = versions::apply(&admin, "v1beta2", "old", json!({}), &json!({}));
     assert!(message(&applied).contains("conversion webhook"), "{applied}");
     let patched = merge(&admin, &format!("{TENANTS}/old/status"), json!({"status": {"size": 7}}));
