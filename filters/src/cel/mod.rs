@@ -7,6 +7,7 @@ pub(crate) mod pattern;
 
 mod amount;
 mod evaluate;
+mod footprint;
 mod functions;
 mod lexer;
 mod macros;
@@ -22,6 +23,7 @@ mod tests;
 use std::{collections::BTreeMap, sync::Arc};
 
 pub use amount::Amount;
+pub(crate) use footprint::Footprint;
 pub(crate) use text::{excerpt, go_float, position, unescape};
 
 use budget::Budget;

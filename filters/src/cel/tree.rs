@@ -116,7 +116,7 @@ impl Node {
 }
 
 impl Form {
-    fn parts(&self) -> Vec<&Node> {
+    pub fn parts(&self) -> Vec<&Node> {
         match self {
             Self::Literal(_) | Self::Variable(_) | Self::Local(_) => Vec::new(),
             Self::List(items) => items.iter().map(|(item, _)| item).collect(),

@@ -21,6 +21,9 @@ pub fn upsert(
     if !list.is_null() && !list.is_array() || slice(supplied).is_empty() {
         return;
     }
+    if is_alone(list, supplied) {
+        return list.clone_from(supplied);
+    }
     let wanted: HashMap<_, _> = slice(supplied).iter().map(|it| (identity(it), it)).collect();
     let own = list.as_array_mut().map(std::mem::take).unwrap_or_default();
     let mut placed = HashSet::new();
@@ -34,7 +37,9 @@ pub fn upsert(
 
 /// Appends the supplied items, and keeps the first of each identity.
 pub fn union(list: &mut Value, supplied: &Value, identity: impl Fn(&Value) -> Value) {
-    if list.is_null() || list.is_array() {
+    if is_alone(list, supplied) {
+        list.clone_from(supplied);
+    } else if list.is_null() || list.is_array() {
         let mut seen = HashSet::new();
         let all = slice(list).iter().chain(slice(supplied));
         *list = all.filter(|item| seen.insert(identity(item))).cloned().collect();
@@ -50,6 +55,11 @@ pub fn texts(item: &Value, names: &[&str]) -> Value {
 /// An empty map stays, since an empty selector selects everything and an absent one nothing.
 pub fn normal(value: &Value) -> Value {
     normal_within(value, DEEPEST_LIST)
+}
+
+/// The usual case: one item and no list, so that no identity has to be worked out.
+fn is_alone(list: &Value, supplied: &Value) -> bool {
+    (list.is_null() || list.as_array().is_some_and(Vec::is_empty)) && slice(supplied).len() == 1
 }
 
 fn normal_within(value: &Value, lists: usize) -> Value {

@@ -1,6 +1,6 @@
 //! The family that applies `mutate[].workloads` to new Pods and new ephemeral containers.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
 use serde_json::Value;
 use tenantgate_api::{self as api, PodPart};
@@ -67,8 +67,12 @@ fn create(context: &Context<'_>, pod: &mut Value, findings: &mut Findings) {
         let parts: Vec<_> = AT_CREATION.into_iter().filter(|it| entry.parts.contains(it)).collect();
         let settings = in_reach(entry, pod, |level| level == Level::Pod || !parts.is_empty());
         if settings.is_empty()
-            || !entry.conditions.is_empty()
-                && !context.holds(&entry.conditions, &entry.source, &after_plugins(pod), findings)
+            || !context.holds(
+                &entry.conditions,
+                &entry.source,
+                &after_plugins(entry, pod),
+                findings,
+            )
         {
             continue;
         }
@@ -204,11 +208,16 @@ fn is_supplied(context: &Context<'_>, property: &Property) -> bool {
 }
 
 /// With what the API server's plugins give every Pod, which a webhook's conditions would see.
-fn after_plugins(pod: &Value) -> Value {
+fn after_plugins<'a>(entry: &Mutation, pod: &'a Value) -> Cow<'a, Value> {
+    let is_read = |field| entry.conditions.footprint.touches(&["object", "spec", field]);
+    if !["serviceAccountName", "serviceAccount", "tolerations"].into_iter().any(is_read) {
+        return Cow::Borrowed(pod);
+    }
+
     let mut seen = pod.clone();
     let (account, spec) = (registries::account(&pod["spec"]), &mut seen["spec"]);
     spec["serviceAccountName"] = account.into();
     spec["serviceAccount"] = account.into();
     tolerations::add_defaults(spec);
-    seen
+    Cow::Owned(seen)
 }

@@ -44,7 +44,10 @@ const TOLERATION: Shape = Shape::Object(
 
 pub fn is_default(toleration: &Value) -> bool {
     toleration[SECONDS] == DEFAULT_SECONDS
-        && DEFAULT_KEYS.iter().any(|key| identity(toleration) == identity(&default(key)))
+        && matches!(
+            identifying(toleration),
+            [Some(key), Some("Exists"), None, Some("NoExecute")] if DEFAULT_KEYS.contains(&key)
+        )
 }
 
 /// As the API server's `DefaultTolerationSeconds` plugin does.
@@ -94,9 +97,13 @@ fn default(key: &str) -> Value {
 }
 
 fn identity(toleration: &Value) -> Value {
+    json!(identifying(toleration))
+}
+
+fn identifying(toleration: &Value) -> [Option<&str>; 4] {
     let [key, operator, value, effect] =
         ["key", "operator", "value", "effect"].map(|name| text(&toleration[name]));
-    json!([key, operator.unwrap_or("Equal"), value, effect])
+    [key, operator.or(Some("Equal")), value, effect]
 }
 
 fn check(toleration: &Value, at: &At) {

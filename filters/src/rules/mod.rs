@@ -18,4 +18,4 @@ pub use options::Options;
 pub use policy::{Broken, Effective, OptionCompiler, Policy};
 pub(crate) use render::Templates;
 pub use rule::{Conditions, Rule};
-pub use verdict::{Applied, Candidate, decide, enforced_by};
+pub use verdict::{Applied, Candidate, decide, decide_lazily, enforced_by};

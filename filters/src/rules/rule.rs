@@ -10,7 +10,7 @@ use crate::{
         devices::ClassMatcher, hostnames::HostnameRule, metadata::MetadataPolicy,
         network::NetworkRule, services::ServiceRule, volumes::VolumeMatcher, workloads,
     },
-    cel::Expression,
+    cel::{Expression, Footprint},
     mutate::Mutation,
 };
 
@@ -39,7 +39,10 @@ pub struct Rule {
 
 /// CEL expressions that must all hold, each with the name that messages give it.
 #[derive(Default)]
-pub struct Conditions(pub(crate) Vec<(String, Expression)>);
+pub struct Conditions {
+    pub(crate) named: Vec<(String, Expression)>,
+    pub(crate) footprint: Footprint,
+}
 
 impl Rule {
     pub(super) fn compile(spec: api::Rule, at: &At) -> Self {
@@ -83,10 +86,10 @@ impl Conditions {
             let name = spec.name.clone().unwrap_or_else(|| format!("conditions[{index}]"));
             conditions.extend(at.field("expression").ok(expression).map(|it| (name, it)));
         }
-        Self(conditions)
+        Self { footprint: Footprint::of(conditions.iter().map(|it| &it.1)), named: conditions }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.named.is_empty()
     }
 }

@@ -24,6 +24,12 @@ pub struct Candidate<'a> {
     pub reason: &'static str,
 }
 
+impl Candidate<'_> {
+    pub fn violation(&self, source: &str, problem: String) -> Violation {
+        Violation::new(self.reason, source, self.field, problem).of_value(self.value)
+    }
+}
+
 impl<T> Applied<T> {
     /// The same rule, with the part of its policy that `pick` gives.
     pub fn map<'a, U>(&'a self, pick: impl FnOnce(&'a T) -> U) -> Applied<U> {
@@ -46,12 +52,20 @@ pub fn decide<'a, M: Display>(
     matches: impl Fn(&M) -> bool,
     findings: &mut Findings,
 ) -> Option<Applied<&'a M>> {
+    let violation = |source: &str, problem| candidate.violation(source, problem);
+    decide_lazily(rules, violation, matches, findings)
+}
+
+/// The same for a value that is costly to put into words, which only a violation needs.
+pub fn decide_lazily<'a, M: Display>(
+    rules: &[Applied<&'a [M]>],
+    violation: impl Fn(&str, String) -> Violation,
+    matches: impl Fn(&M) -> bool,
+    findings: &mut Findings,
+) -> Option<Applied<&'a M>> {
     if findings.is_full() {
         return None;
     }
-    let violation = |source: &str, problem: String| {
-        Violation::new(candidate.reason, source, candidate.field, problem).of_value(candidate.value)
-    };
     let mut decisive = None;
     for rule in rules {
         let Some(matcher) = rule.policy.iter().find(|matcher| matches(matcher)) else { continue };

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Engine, Findings, Found, Lookup, Lookups, Violation, Write};
 use crate::{
-    cel::{Variables, all_hold},
+    cel::{Footprint, Variables, all_hold},
     index::{NamespaceFacts, Snapshot, TenantFacts},
     quota::{Amounts, Quota, account::Balance},
     rules::{Applied, Broken, Conditions, Effective, Options, Rule},
@@ -93,17 +93,16 @@ impl<'a> Context<'a> {
         findings: &mut Findings,
         pick: impl Fn(&'r Rule) -> Option<T>,
     ) -> Vec<Applied<T>> {
-        let mut variables = None;
-        let applied = |rule: &'r Arc<Rule>| {
-            let policy = pick(rule)?;
-            let holds = rule.conditions.is_empty() || {
-                let variables =
-                    variables.get_or_insert_with(|| self.variables(object).with("volume", volume));
-                evaluate(&rule.conditions, &rule.source, variables, findings)
-            };
+        let picked = Vec::from_iter(self.rules().iter().filter_map(|it| Some((it, pick(it)?))));
+        let mut footprint = Footprint::default();
+        picked.iter().for_each(|(rule, _)| footprint.include(&rule.conditions.footprint));
+        let variables = self.variables(&footprint, object, volume);
+
+        let applied = |(rule, policy): (&Arc<Rule>, T)| {
+            let holds = evaluate(&rule.conditions, &rule.source, &variables, findings);
             holds.then(|| Applied { source: rule.source.clone(), action: rule.action, policy })
         };
-        self.rules().iter().filter_map(applied).collect()
+        picked.into_iter().filter_map(applied).collect()
     }
 
     /// What the conditions of `enforce` see when they decide its mutations: `object` as it was when
@@ -123,7 +122,8 @@ impl<'a> Context<'a> {
         object: &Value,
         findings: &mut Findings,
     ) -> bool {
-        conditions.is_empty() || evaluate(conditions, source, &self.variables(object), findings)
+        let variables = self.variables(&conditions.footprint, object, &Value::Null);
+        evaluate(conditions, source, &variables, findings)
     }
 
     pub fn look_up(&self, lookup: Lookup) -> Found<'a> {
@@ -164,11 +164,12 @@ impl<'a> Context<'a> {
         self.tenant.map(|tenant| tenant.reference.name.clone())
     }
 
-    fn variables(&self, object: &Value) -> Variables {
-        Variables::default()
-            .with("object", object)
-            .with("request", &self.write.request(Some(object)))
-            .with("volume", &Value::Null)
+    fn variables(&self, footprint: &Footprint, object: &Value, volume: &Value) -> Variables {
+        footprint.variables(|name| match name {
+            "request" => Cow::Owned(self.write.request(Some(object))),
+            "volume" => Cow::Borrowed(volume),
+            _ => Cow::Borrowed(object),
+        })
     }
 }
 
@@ -178,7 +179,7 @@ fn evaluate(
     variables: &Variables,
     findings: &mut Findings,
 ) -> bool {
-    let named = conditions.0.iter().map(|(name, expression)| (name.as_str(), expression));
+    let named = conditions.named.iter().map(|(name, expression)| (name.as_str(), expression));
     all_hold(named, variables).unwrap_or_else(|error| {
         findings.refuse_unjudged(Violation::new(
             "ConditionFailed",

@@ -135,20 +135,21 @@ impl Coverage {
     }
 
     pub fn covers(&self, target: &Target<'_>) -> bool {
-        self.operations.contains(&target.operation)
-            && self.subresources.contains(&target.subresource)
-            && match &self.plural {
-                Some(plural) => self.group == target.group && plural == target.plural,
-                None => self.covers_kind(target.group, target.kind),
-            }
+        let is_of_the_kind = match &self.plural {
+            Some(plural) => plural == target.plural && self.group == target.group,
+            None => self.covers_kind(target.group, target.kind),
+        };
+        is_of_the_kind
+            && self.operations.contains(&target.operation)
+            && self.subresources.iter().any(|it| is_same(it, target.subresource))
     }
 
     pub fn covers_kind(&self, group: &str, kind: &str) -> bool {
-        // Leases are renewed every few seconds, which no convenience is worth.
-        (self.effort, group, kind) != (Effort::Convenience, "coordination.k8s.io", "Lease")
+        let is = |(other_group, other_kind)| kind == other_kind && group == other_group;
+        (self.kind == kind || glob(&self.kind, kind) && !NOT_BY_WILDCARD.into_iter().any(is))
             && glob(&self.group, group)
-            && (self.kind == kind
-                || !NOT_BY_WILDCARD.contains(&(group, kind)) && glob(&self.kind, kind))
+            // Leases are renewed every few seconds, which no convenience is worth.
+            && !(self.effort == Effort::Convenience && is(("coordination.k8s.io", "Lease")))
     }
 
     /// Whether the label, if one is asked for, is on either version of the object.
@@ -189,11 +190,19 @@ impl PartialEq for Inspection {
 
 /// `*` stands for any run of characters.
 pub fn glob(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    if pattern == "*" {
+        return true;
+    }
+    let Some((start, rest)) = pattern.split_once('*') else { return is_same(pattern, name) };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
     let after = |name, part| str::split_once(name, part).map(|(_, after)| after);
     inner.and_then(|inner| middle.split('*').try_fold(inner, after)).is_some()
+}
+
+/// An empty string points nowhere, which makes glibc's `memcmp` many times slower on x86.
+fn is_same(one: &str, other: &str) -> bool {
+    one.len() == other.len() && (one.is_empty() || one == other)
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! `CapsuleConfiguration.spec.admission`: each entry tunes the families behind one of Capsule's
 //! webhook paths, and what it exempts is exempt at both doors.
 
+use std::borrow::Cow;
+
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use serde_json::Value;
 use tenantgate_api::{AdmissionConfiguration, Selector, Webhook};
@@ -8,7 +10,7 @@ use tenantgate_api::{AdmissionConfiguration, Selector, Webhook};
 use super::{Context, Engine, Family};
 use crate::{
     admit::managed::ManagedObjects,
-    cel::{Expression, Variables},
+    cel::{Expression, Footprint},
     labels::CREATED_BY,
     rules::At,
     view::Standing,
@@ -51,6 +53,7 @@ struct Entry {
     tuning: Tuning,
     spec: Webhook,
     conditions: Vec<Expression>,
+    footprint: Footprint,
     namespaces: Selector,
     objects: Selector,
 }
@@ -177,7 +180,7 @@ impl Entry {
                 at.field("expression").ok(Expression::compile(&it.expression, &VARIABLES))?;
             Some((compiled, it.expression.clone()))
         });
-        let (conditions, texts) = conditions.into_iter().unzip();
+        let (conditions, texts): (Vec<_>, _) = conditions.into_iter().unzip();
         let seconds = spec.timeout_seconds.and_then(|it| i32::try_from(it).ok());
         let seconds = seconds.filter(|it| (1..=30).contains(it));
         let tuning = Tuning {
@@ -189,7 +192,8 @@ impl Entry {
             ..Tuning::default()
         };
         let (namespaces, objects) = (namespaces.0, objects.0);
-        Self { phase, tuning, spec: spec.clone(), conditions, namespaces, objects }
+        let footprint = Footprint::of(&conditions);
+        Self { phase, tuning, spec: spec.clone(), conditions, footprint, namespaces, objects }
     }
 
     fn selects(&self, engine: &Engine<'_>, object: Option<&Value>) -> bool {
@@ -216,10 +220,11 @@ impl Entry {
         };
         // A condition that fails exempts nothing, but one that is false beside it does.
         let by_conditions = || {
-            let variables = Variables::default()
-                .with("object", object.unwrap_or(&Value::Null))
-                .with("oldObject", write.old.unwrap_or(&Value::Null))
-                .with("request", &write.request(object));
+            let variables = self.footprint.variables(|name| match name {
+                "request" => Cow::Owned(write.request(object)),
+                "oldObject" => Cow::Borrowed(write.old.unwrap_or(&Value::Null)),
+                _ => Cow::Borrowed(object.unwrap_or(&Value::Null)),
+            });
             self.conditions.iter().all(|condition| condition.holds(&variables).unwrap_or(true))
         };
         in_namespaces

@@ -38,11 +38,16 @@ const MOST_BYTES: usize = 1024 * 1024;
 fn merge(affinity: &mut Value, supplied: &Value) -> Result<(), String> {
     let alternatives = &supplied[NODES][REQUIRED][TERMS];
     if let Some(selector) = place(affinity, NODES, REQUIRED, alternatives) {
+        let is_settled =
+            selector.is_null() && matches!(slice(alternatives), [only] if can_match(only));
         if selector.is_null() {
             *selector = json!({TERMS: alternatives});
         }
         // With no terms, the Pod is invalid as it is.
-        if let Some(Value::Array(own)) = selector.get_mut(TERMS).filter(|it| **it != json!([])) {
+        if let Some(Value::Array(own)) = selector.get_mut(TERMS)
+            && !own.is_empty()
+            && !is_settled
+        {
             *own = product(own, slice(alternatives))?;
         }
     }
@@ -84,12 +89,10 @@ fn place<'a>(
 /// The alternatives that hold where one of `own` and one of `supplied` do. A term that already has
 /// all of a supplied one stays as it is, so a second merge changes nothing.
 fn product(own: &[Value], supplied: &[Value]) -> Result<Vec<Value>, String> {
-    // An empty term matches no node, and so does anything joined with it.
-    let can_match = |term: &&Value| term.is_object() && normal(term) != json!({});
-    let supplied: Vec<_> =
-        supplied.iter().filter(can_match).map(|it| (it, requirements(it))).collect();
+    let supplied = supplied.iter().filter(|it| can_match(it));
+    let supplied: Vec<_> = supplied.map(|it| (it, requirements(it))).collect();
     let (mut terms, mut bytes) = (Vec::new(), 0);
-    for term in own.iter().filter(can_match) {
+    for term in own.iter().filter(|it| can_match(it)) {
         let has = requirements(term);
         let implied = supplied.iter().find(|(_, needs)| needs.is_subset(&has));
         for (other, _) in implied.map_or(&supplied[..], std::slice::from_ref) {
@@ -113,6 +116,13 @@ fn product(own: &[Value], supplied: &[Value]) -> Result<Vec<Value>, String> {
     let mut seen = HashSet::new();
     terms.retain(|term| seen.insert(normal(term)));
     Ok(if terms.is_empty() { vec![json!({})] } else { terms })
+}
+
+/// An empty term matches no node, and so does anything joined with it.
+fn can_match(term: &Value) -> bool {
+    let is_empty =
+        |it: &Value| it.is_null() || it == "" || it.as_array().is_some_and(Vec::is_empty);
+    term.as_object().is_some_and(|fields| !fields.values().all(is_empty))
 }
 
 fn join(term: &Value, has: &HashSet<(&str, Value)>, other: &Value) -> Value {

@@ -25,7 +25,7 @@ use self::{
 use super::{Policy, Workload};
 use crate::{
     admit::{Findings, Write},
-    rules::{Applied, At, Candidate, decide},
+    rules::{Applied, At, Candidate, decide_lazily},
 };
 
 pub(super) struct Placement {
@@ -129,11 +129,12 @@ fn check_list<M: EntryMatcher>(
     if rules.iter().all(|rule| rule.policy.is_empty()) {
         return;
     }
-    let list = workload.path(M::FIELD);
     for (place, entry) in M::entries(&workload.spec[M::FIELD], pod) {
-        let (field, value) = (&format!("{list}{place}"), &entry.to_string());
-        let candidate = Candidate { field, value, reason: "ForbiddenPodPlacement" };
-        decide(&rules, &candidate, |listed| listed.matcher.matches(&entry), findings);
+        let violation = |source: &str, problem| {
+            let (field, value) = (&(workload.path(M::FIELD) + &place), &entry.to_string());
+            Candidate { field, value, reason: "ForbiddenPodPlacement" }.violation(source, problem)
+        };
+        decide_lazily(&rules, violation, |listed| listed.matcher.matches(&entry), findings);
     }
 }
 

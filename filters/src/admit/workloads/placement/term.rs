@@ -37,7 +37,7 @@ impl<'a> Term<'a> {
     /// Each with its path from `affinity`.
     pub(super) fn all(affinity: &'a Value, pod: Pod<'a>) -> Vec<(String, Self)> {
         let mut terms = Vec::new();
-        for kind in TYPES {
+        for kind in TYPES.into_iter().filter(|kind| !affinity[kind].is_null()) {
             let [required, preferred] = [REQUIRED, PREFERRED]
                 .map(|mode| format!("{mode}DuringSchedulingIgnoredDuringExecution"));
             let (required, weighted) = match kind {
