@@ -23,7 +23,7 @@ use tokio::sync::OnceCell;
 
 use super::{
     Outcome, is_left_alone,
-    record::Record,
+    record::{Record, Records},
     requests::{Correction, Remote, in_time, resource},
     sweep::sweep,
 };
@@ -31,7 +31,7 @@ use crate::{describe, install, raw::Form};
 
 pub struct Metadata<'a> {
     client: Client,
-    own_namespace: &'a str,
+    records: Records<'a>,
     /// For the audiences of rules.
     own_user: OnceCell<User>,
     done: Mutex<HashMap<String, Done>>,
@@ -47,7 +47,8 @@ struct Done {
 
 impl<'a> Metadata<'a> {
     pub fn new(client: Client, own_namespace: &'a str) -> Self {
-        Self { client, own_namespace, own_user: OnceCell::new(), done: Mutex::default() }
+        let records = Records::new(client.clone(), own_namespace);
+        Self { client, records, own_user: OnceCell::new(), done: Mutex::default() }
     }
 
     pub async fn reconcile(&self, snapshot: &Snapshot, name: &str, resyncs: u64) -> Outcome {
@@ -65,10 +66,12 @@ impl<'a> Metadata<'a> {
         let demands = Demands::of(namespace, user, snapshot);
         let is_right = demands.revise(&Kind::namespace(), &Gifts::new(), &seen) == seen;
         let mut done = Done { uid: uid.clone(), demands, resyncs };
-        if !is_right || before.as_ref() != Some(&done) {
-            let mut record = Record::read(&self.client, self.own_namespace, namespace).await?;
-            let given = done.demands.gifts(&Gifts::new());
-            if !(is_right && given.is_empty() && record.gifts().is_empty()) {
+        let has_nothing_to_give = is_right && done.demands.gifts(&Gifts::new()).is_empty();
+        if (!is_right || before.as_ref() != Some(&done))
+            && (!has_nothing_to_give || self.records.may_have(uid, snapshot, resyncs).await?)
+        {
+            let mut record = self.records.read(namespace).await?;
+            if !(has_nothing_to_give && record.gifts().is_empty()) {
                 let demands = self.correct(snapshot, namespace, user, &mut record).await?;
                 let Some(demands) = demands else { return Ok(None) };
                 done.demands = demands;

@@ -3,12 +3,40 @@
 //! It is a ConfigMap in our own namespace: on the Namespace or in it, an owner could forge it, and
 //! have us remove a label that they may not.
 
+use std::collections::HashSet;
+
 use kube::Client;
 use serde_json::{Value, json};
-use tenantgate_filters::{admit::metadata::upkeep::Gifts, index::NamespaceFacts};
+use tenantgate_filters::{
+    admit::metadata::upkeep::Gifts,
+    index::{NamespaceFacts, Snapshot},
+    request::Query,
+};
+use tokio::sync::Mutex;
 
-use super::requests::{Correction, Remote, resource};
-use crate::raw::Form;
+use super::requests::{Correction, Remote, in_time, resource};
+use crate::{
+    describe,
+    raw::{self, Form},
+};
+
+/// Then comes the namespace's UID, so that one which is made again starts with no record.
+const PREFIX: &str = "tenantgate-given-";
+
+/// Knows which namespaces may have a record. Most have none, and would each cost a request.
+pub struct Records<'a> {
+    client: Client,
+    own_namespace: &'a str,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    /// The resync at which they were last listed.
+    listed: Option<u64>,
+    /// Of the records that were listed, and of those that we may have written since.
+    uids: HashSet<String>,
+}
 
 pub struct Record<'a> {
     remote: Remote<'a>,
@@ -16,19 +44,51 @@ pub struct Record<'a> {
     stored: Option<Value>,
 }
 
-impl<'a> Record<'a> {
-    pub async fn read(
-        client: &'a Client,
-        own_namespace: &str,
-        namespace: &'a NamespaceFacts,
-    ) -> Result<Self, String> {
-        // By UID, so that a namespace which is made again starts with none.
-        let name = format!("tenantgate-given-{}", namespace.uid);
-        let resource = resource("", "configmaps", Some(own_namespace), &name);
-        let remote = Remote { client, kind: "ConfigMap", resource, form: Form::Whole };
-        Ok(Self { stored: remote.get().await?, remote, namespace })
+impl<'a> Records<'a> {
+    pub fn new(client: Client, own_namespace: &'a str) -> Self {
+        Self { client, own_namespace, known: Mutex::default() }
     }
 
+    /// They are listed once for each resync, which finds what another leader has written.
+    pub async fn may_have(
+        &self,
+        uid: &str,
+        snapshot: &Snapshot,
+        resyncs: u64,
+    ) -> Result<bool, String> {
+        let mut known = self.known.lock().await;
+        if known.listed < Some(resyncs) {
+            let listed = in_time(self.list()).await.map_err(|error| describe(&error))?;
+            let living = HashSet::<&String>::from_iter(snapshot.namespaces().map(|it| &it.uid));
+            known.uids.retain(|uid| living.contains(uid));
+            known.uids.extend(listed);
+            known.listed = Some(resyncs);
+        }
+        Ok(known.uids.contains(uid))
+    }
+
+    pub async fn read<'r>(&'r self, namespace: &'r NamespaceFacts) -> Result<Record<'r>, String> {
+        self.known.lock().await.uids.insert(namespace.uid.clone());
+        let name = format!("{PREFIX}{}", namespace.uid);
+        let resource = resource("", "configmaps", Some(self.own_namespace), &name);
+        let remote =
+            Remote { client: &self.client, kind: "ConfigMap", resource, form: Form::Whole };
+        Ok(Record { stored: remote.get().await?, remote, namespace })
+    }
+
+    async fn list(&self) -> kube::Result<Vec<String>> {
+        let path = format!("/api/v1/namespaces/{}/configmaps", self.own_namespace);
+        let listing = raw::list(&self.client, &path, &Query::default(), Form::Metadata).await?;
+        let uid =
+            |item: Value| Some(item["metadata"]["name"].as_str()?.strip_prefix(PREFIX)?.into());
+        let uids = listing.items.iter().map(|item| raw::decode(item).map(uid));
+        uids.filter_map(Result::transpose)
+            .collect::<Result<_, _>>()
+            .map_err(kube::Error::SerdeError)
+    }
+}
+
+impl Record<'_> {
     pub fn gifts(&self) -> Gifts {
         gifts(self.stored.as_ref())
     }

@@ -30,7 +30,13 @@ fn drift_is_repaired_and_then_two_resyncs_write_nothing() {
     site.create(&format!("/apis/{group}/v1/gatewayclasses"), class);
     site.expect(&site.tenant.path(), "/status/classes/gateway", json!(["late"]));
 
-    // With no gate and no webhook, an administrator changes a Pod and takes an option away.
+    let options = json!({"additionalMetadataList": [{"labels": {"only": "yes"}}]});
+    let plain = Site::new((&control_plane, &gate), json!({"namespaceOptions": options}));
+    let plain_namespace = format!("{}/{}", crate::tenancy::NAMESPACES, plain.namespace);
+    plain.expect(&plain_namespace, "/metadata/labels/only", json!("yes"));
+    plain.ready("True");
+
+    // With no gate and no webhook, an administrator changes a Pod and takes options away.
     gate.terminate().unwrap();
     gate.wait_exit().unwrap();
     let hooks = "mutatingwebhookconfigurations,validatingwebhookconfigurations";
@@ -42,7 +48,10 @@ fn drift_is_repaired_and_then_two_resyncs_write_nothing() {
     });
     assert_eq!(site.read(&pod, "/metadata/labels/former"), "yes");
     site.tenant.patch(json!({"podOptions": {"additionalMetadata": {"labels": {"former": null}}}}));
+    plain.tenant.patch(json!({"namespaceOptions": null}));
     let gate = builder.start(&control_plane).unwrap();
+    // Only the record tells that a Tenant which gives nothing any more has something to take back.
+    plain.expect(&plain_namespace, "/metadata/labels/only", Value::Null);
     site.expect(&pod, "/metadata/labels/audited", json!("yes"));
     site.expect(&pod, "/metadata/labels/former", Value::Null);
     shared::wait_for_webhook(&control_plane);
