@@ -36,20 +36,26 @@ fn what_a_controller_makes_has_the_labels_that_it_would_give() {
     let spec = json!({"jobTemplate": {"spec": {"template": template}}});
     let timed = object("batch/v1", "CronJob", json!({"name": "sweep"}), spec);
 
+    let metadata = json!({"name": "web", "labels": {"cost": "a"}});
+    let web = object("apps/v1", "Deployment", metadata, json!({"template": template}));
+
     for (workload, kind, label, refused_at) in [
+        (&web, "ReplicaSet", "cost", Some("spec.template.metadata")),
+        (&web, "*", "cost", Some("spec.template.metadata")),
+        (&web, "Pod", "pod-template-hash", None),
         (&set, "PersistentVolumeClaim", "team", None),
         (&set, "PersistentVolumeClaim", "cost", Some("spec.volumeClaimTemplates[0].metadata")),
         (&timed, "Pod", "job-name", None),
         (&timed, "Pod", "cost", Some("spec.jobTemplate.spec.template.metadata")),
         (&timed, "Job", "cost", Some("spec.jobTemplate.metadata")),
     ] {
-        let demand =
-            json!({"apiGroups": ["*"], "kinds": [kind], "labels": {label: {"required": true}}});
+        let demand = json!({"apiGroups": ["*"], "kinds": [kind], "labels": {label: {"required": true, "values": [{"exp": "^(a|[a-z0-9-]{5,})$"}]}}});
         let tenant =
             mill(json!({"rules": [{"enforce": {"action": "allow", "metadata": [demand]}}]}));
         let (_, report) = report("-n mill-web", tenant + workload);
-        let field = report["objects"][1]["refusals"][0]["field"].as_str();
-        assert_eq!(field.and_then(|it| it.split(".labels").next()), refused_at, "{report}");
+        let refusals = report["objects"][1]["refusals"].as_array().unwrap().iter();
+        let places = refusals.filter_map(|it| it["field"].as_str()?.split(".labels").next());
+        assert_eq!(Vec::from_iter(places), Vec::from_iter(refused_at), "{report}");
     }
 }
 

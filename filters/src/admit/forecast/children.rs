@@ -16,15 +16,18 @@ use crate::{
     user::User,
 };
 
-/// Stands for an ordinal, a hash or a UID, so that the words of a warning never vary.
-const UNKNOWN: &str = "0";
+/// These stand for what cannot be known beforehand. They have the form of the real values, which a
+/// rule may ask for, and never vary, so that neither do the words of a warning.
+const ORDINAL: &str = "0";
+const HASH: &str = "bcdf245678";
+const UID: &str = "00000000-0000-4000-8000-000000000000";
 
 pub struct Controller {
     pub parent: WorkloadKind,
     pub child: WorkloadKind,
     /// Its ServiceAccount in `kube-system`.
     account: &'static str,
-    /// The labels that it adds. Their values cannot be known beforehand.
+    /// The labels that it adds. Their values are stand-ins.
     labels: &'static [&'static str],
 }
 
@@ -136,7 +139,7 @@ impl Controller {
             labels.extend(entries(&spec["selector"]["matchLabels"]));
             let name = text(&template["metadata"]["name"]).unwrap_or_default();
             let metadata = json!({
-                "name": format!("{name}-{owner}-{UNKNOWN}"), "labels": labels,
+                "name": format!("{name}-{owner}-{ORDINAL}"), "labels": labels,
                 "annotations": entries(&template["metadata"]["annotations"]),
             });
             json!({
@@ -157,14 +160,14 @@ impl Controller {
         let name = text(&own["generateName"]).or(text(&own["name"])).unwrap_or_default();
         let owner = json!({
             "apiVersion": api_version(self.parent), "kind": self.parent.to_string(),
-            "name": name, "uid": UNKNOWN, "controller": true,
+            "name": name, "uid": UID, "controller": true,
         });
         let mut child = json!({
             "apiVersion": api_version(self.child), "kind": self.child.to_string(), "spec": spec,
-            "metadata": {"name": format!("{name}-{UNKNOWN}"), "ownerReferences": [owner]},
+            "metadata": {"name": format!("{name}-{ORDINAL}"), "ownerReferences": [owner]},
         });
         let mut labels = template["metadata"]["labels"].as_object().cloned().unwrap_or_default();
-        labels.extend(self.labels.iter().map(|key| (key.to_string(), UNKNOWN.into())));
+        labels.extend(self.labels.iter().map(|key| (key.to_string(), stand_in(key, name).into())));
         if self.parent == Job {
             labels.extend(
                 ["job-name", "batch.kubernetes.io/job-name"].map(|it| (it.into(), name.into())),
@@ -179,6 +182,15 @@ impl Controller {
             }
         }
         child
+    }
+}
+
+fn stand_in(label: &str, parent: &str) -> String {
+    match label.rsplit('-').next() {
+        Some("hash") => HASH.into(),
+        Some("uid") => UID.into(),
+        Some("name") => format!("{parent}-{ORDINAL}"),
+        _ => ORDINAL.into(),
     }
 }
 

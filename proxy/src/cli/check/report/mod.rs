@@ -83,6 +83,12 @@ impl Remark {
     pub fn in_file(file: &str, message: impl Display) -> Self {
         Self { file: file.into(), message: message.to_string(), ..Self::default() }
     }
+
+    /// Whether the same has been said of the same field. `whose` starts its own message.
+    fn repeats(&self, earlier: &[Self], whose: &str) -> bool {
+        let text = &self.message[whose.len()..];
+        earlier.iter().any(|it| it.field == self.field && it.message.ends_with(text))
+    }
 }
 
 impl Judged {
@@ -114,15 +120,29 @@ impl Judged {
     /// `sent` is this object, or what a controller makes of its template at `path`.
     pub fn add(&mut self, sent: &Manifest, path: Option<&str>, trial: &Trial) {
         let whose = path.map(|_| format!("its {}s: ", sent.kind)).unwrap_or_default();
-        let remark = |field: &str, message: &dyn Display| Remark {
-            message: format!("{whose}{message}"),
-            ..sent.place.remark(&join(path.unwrap_or_default(), field), "")
+        let remark = |field: &str, message: &dyn Display| {
+            let path = match path.unwrap_or_default() {
+                // A Deployment's ReplicaSet has its spec, but the labels of its template.
+                "" if path.is_some() && field.starts_with("metadata.labels") => "spec.template",
+                path => path,
+            };
+            Remark {
+                message: format!("{whose}{message}"),
+                ..sent.place.remark(&join(path, field), "")
+            }
         };
         for violation in &trial.findings.violations {
-            self.refuse(remark(violation.field.trim_end_matches(':'), violation));
+            let refusal = remark(violation.field.trim_end_matches(':'), violation);
+            if !refusal.repeats(&self.refusals, &whose) {
+                self.refuse(refusal);
+            }
         }
-        let warnings = trial.findings.audits.iter().chain(&trial.findings.warnings);
-        self.warnings.extend(warnings.map(|warning| remark("", warning)));
+        for warning in trial.findings.audits.iter().chain(&trial.findings.warnings) {
+            let warning = remark("", warning);
+            if !warning.repeats(&self.warnings, &whose) {
+                self.warnings.push(warning);
+            }
+        }
         self.compare(&sent.kind, "", &trial.received, &trial.object);
     }
 
