@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 /// Whether the input was accepted. Panics when a property fails.
 pub fn check(input: &[u8]) -> bool {
-    let Ok(page) = Page::parse(&Bytes::copy_from_slice(input)) else { return false };
+    let Ok(page) = Page::parse(input) else { return false };
     let next = page.next.clone().map(|within| ContinueToken {
         revision: page.revision.clone(),
         from: "shop".into(),
@@ -24,7 +24,7 @@ pub fn check(input: &[u8]) -> bool {
     for size in [0, input.len() / 2] {
         assert_eq!(splice(&page, next.as_ref(), size), spliced);
     }
-    let again = Page::parse(&spliced).expect("our own list");
+    let again = Page::of(spliced.clone()).expect("our own list");
     assert_eq!(again.items, [&page.items[..], &page.items[..]].concat());
     assert_eq!((again.is_table, &again.revision), (page.is_table, &page.revision));
     assert_eq!(again.next, next.as_ref().map(ContinueToken::encode));

@@ -45,6 +45,9 @@ impl Buffer {
             Memory::Heap(heap) if end <= LARGEST_ON_HEAP => heap.extend_from_slice(piece),
             Memory::Heap(heap) => {
                 let mut mapping = MmapMut::map_anon(self.limit)?;
+                // A huge page would make 2 MiB of a small part of that. Not every kernel has them.
+                #[cfg(target_os = "linux")]
+                let _ = mapping.advise(memmap2::Advice::NoHugePage);
                 mapping[..start].copy_from_slice(heap);
                 mapping[start..end].copy_from_slice(piece);
                 self.memory = Memory::Mapped(mapping);

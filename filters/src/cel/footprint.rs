@@ -22,8 +22,19 @@ pub struct Footprint {
 impl Footprint {
     pub fn of<'a>(expressions: impl IntoIterator<Item = &'a Expression>) -> Self {
         let mut footprint = Self::default();
-        expressions.into_iter().for_each(|it| footprint.add(&it.0));
+        expressions.into_iter().for_each(|it| footprint.include(&Self::of_node(&it.0)));
         footprint
+    }
+
+    pub(super) fn of_node(root: &Node) -> Self {
+        let mut footprint = Self::default();
+        footprint.add(root);
+        footprint
+    }
+
+    /// Whether nothing is read of any variable but this field.
+    pub fn is_within(&self, field: &str) -> bool {
+        self.fields.values().all(|it| !it.is_whole && it.fields.keys().all(|name| **name == *field))
     }
 
     pub fn include(&mut self, other: &Self) {

@@ -104,7 +104,7 @@ impl Expression {
 
     /// Whether it reads nothing of any variable but this field.
     pub fn reads_only(&self, field: &str) -> bool {
-        self.0.reads_only(field)
+        Footprint::of_node(&self.0).is_within(field)
     }
 }
 

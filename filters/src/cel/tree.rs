@@ -76,17 +76,6 @@ impl Node {
         Self { form, height: below + 1 }
     }
 
-    /// Whether it reads nothing of any variable but this field.
-    pub fn reads_only(&self, field: &str) -> bool {
-        match &self.form {
-            Form::Variable(_) => false,
-            Form::Access(_, parts) if matches!(parts[0].form, Form::Variable(_)) => {
-                matches!(&parts[1].form, Form::Literal(Value::String(key)) if **key == *field)
-            }
-            form => form.parts().iter().all(|part| part.reads_only(field)),
-        }
-    }
-
     pub fn calls(&self, name: &str) -> bool {
         matches!(&self.form, Form::Call(function, _) if function.name == name)
             || self.form.parts().iter().any(|part| part.calls(name))

@@ -120,8 +120,11 @@ fn product(own: &[Value], supplied: &[Value]) -> Result<Vec<Value>, String> {
 
 /// An empty term matches no node, and so does anything joined with it.
 fn can_match(term: &Value) -> bool {
-    let is_empty =
-        |it: &Value| it.is_null() || it == "" || it.as_array().is_some_and(Vec::is_empty);
+    let is_empty = |field: &Value| match field {
+        Value::Array(items) => items.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
+        other => other.is_null() || other == "",
+    };
     term.as_object().is_some_and(|fields| !fields.values().all(is_empty))
 }
 

@@ -1,6 +1,7 @@
 //! What is valid in a Tenant, but wrong for the cluster.
 
 use serde_json::{Value, json};
+use tenantgate_integration::wait_until;
 
 use super::{volume, wait_warned, warnings};
 use crate::{
@@ -114,4 +115,22 @@ fn an_old_client_is_warned_too_and_a_refused_write_gets_no_advice() {
     };
     assert_eq!(send("v1beta1", &unique("doubted")), (201, true));
     assert_eq!(send("v1beta2", "no.label"), (403, false));
+}
+
+#[test]
+fn a_write_whose_time_for_warnings_runs_out_says_so_and_goes_through() {
+    let control_plane = shared::control_plane();
+    let gate = shared::gate_builder().flags("--warning-timeout=1ns").start(control_plane).unwrap();
+    let tenant = json!({
+        "apiVersion": "capsule.clastix.io/v1beta2", "kind": "Tenant",
+        "metadata": {"name": unique("hurried")}, "spec": {"owners": [], "nodeSelector": {"pool": "none"}},
+    });
+    let admin = gate.actor(control_plane.admin().credential());
+    // A timer rounds up to a millisecond, in which an idle API server can answer.
+    wait_until("the warning says that time ran out", || {
+        let outcome = admin.kubectl_with_stdin("create --dry-run=server -f -", tenant.to_string());
+        warnings(&outcome)
+            .iter()
+            .any(|it| it.starts_with("not checked") && it.contains("time ran out"))
+    });
 }
