@@ -50,13 +50,18 @@ impl Scene {
 
     #[track_caller]
     fn assert_bounded(&self, baseline: ProcessStats, load: &str) {
+        self.ensure_bounded(baseline, load).unwrap();
+    }
+
+    fn ensure_bounded(&self, baseline: ProcessStats, load: &str) -> anyhow::Result<()> {
         let stats = self.stats();
         // The kernel may have dropped code that the peak still counts.
         let code = stats.file_bytes.max(baseline.file_bytes);
         let before = baseline.resident_bytes - baseline.file_bytes;
         let growth = stats.peak_resident_bytes.saturating_sub(code + before);
         println!("{load}: {} kB", growth / 1000);
-        assert!(growth < MOST_GROWTH, "{load} grew the gate by {} MB", growth / MEGABYTE);
+        anyhow::ensure!(growth < MOST_GROWTH, "{load} grew the gate by {} MB", growth / MEGABYTE);
+        Ok(())
     }
 
     /// Watches of what `store` writes: one that is filtered, and one that is forwarded.

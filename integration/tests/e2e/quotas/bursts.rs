@@ -59,8 +59,7 @@ fn each_kind(control_plane: &ControlPlane, gate: &Gate) -> [Limited; 6] {
 
 fn admits_exactly_the_limit(subject: &Subject<'_>) {
     let (limited, kind) = (subject.0, subject.0.kind);
-    let replies =
-        (0..3).find_map(|_| undisturbed_burst(subject)).expect("a burst with no conflict");
+    let replies = (0..3).find_map(|_| undisturbed_burst(subject)).expect("an undisturbed burst");
     let (admitted, refused): (Vec<_>, _) = replies.iter().partition(|it| it.status == 201);
     let told = BTreeSet::from_iter(refused.iter().map(|it| (it.status, it.text())));
     assert_eq!((admitted.len(), refused.len()), (LIMIT, BURST - LIMIT), "{kind:?}: {told:#?}");
@@ -76,10 +75,16 @@ fn admits_exactly_the_limit(subject: &Subject<'_>) {
     limited.clear();
 }
 
-/// `None` if the API server's own quota check gave up a write, after too many conflicts.
+/// `None` if a write failed for another cause than the limit: the API server's own quota check gave
+/// up after too many conflicts, or a replica was renewing a watch.
 fn undisturbed_burst(subject: &Subject<'_>) -> Option<Vec<Reply>> {
     let (limited, replies) = (subject.0, burst(std::slice::from_ref(subject), BURST, || {}));
-    if !replies.iter().any(|it| it.status == 409 && message(it).contains("on resourcequotas")) {
+    let is_disturbed = |reply: &Reply| match reply.status {
+        409 => message(reply).contains("on resourcequotas"),
+        500 => message(reply).contains("not in step"),
+        _ => false,
+    };
+    if !replies.iter().any(is_disturbed) {
         return Some(replies);
     }
     assert!(limited.stored(leases).len() <= LIMIT, "{:?}", limited.kind);

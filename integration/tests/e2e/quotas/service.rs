@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 use tenantgate_integration::{Actor, Balancer, Credential, Gate, wait_until};
 
 use super::items;
-use crate::{tenancy::NAMESPACES, webhook};
+use crate::{
+    tenancy::{NAMESPACES, TENANTS},
+    webhook,
+};
 
 /// Has the API server call the webhook through a balancer, until it is dropped.
 pub struct Service<'a> {
@@ -33,6 +36,14 @@ impl<'a> Service<'a> {
     fn point_at(&self, url: &str, ca_pem: &str) {
         let names_it =
             |client: &Value| client["url"].as_str().unwrap().starts_with(&format!("{url}/"));
+        let converts_there = || {
+            let definition = self.admin.get(webhook::versions::DEFINITION).json();
+            names_it(&definition["spec"]["conversion"]["webhook"]["clientConfig"])
+        };
+        let former_watch = (!converts_there()).then(|| {
+            self.admin.request("GET", &format!("{TENANTS}?watch=1&labelSelector=none")).lines()
+        });
+
         // A replica that saw the two registrations differ for too long has taken its address back.
         let is_registered = (0..3).any(|_| {
             self.register(url, ca_pem);
@@ -43,12 +54,17 @@ impl<'a> Service<'a> {
                 .all(|it| names_it(&it["clientConfig"]))
         });
         assert!(is_registered, "the replicas do not accept {url}");
-        wait_until("the conversion follows", || {
-            names_it(
-                &self.admin.get(webhook::versions::DEFINITION).json()["spec"]["conversion"]["webhook"]
-                    ["clientConfig"],
-            )
-        });
+        wait_until("the conversion follows", converts_there);
+
+        // Seconds later the API server ends every watch of Tenants, and the replicas refuse all
+        // writes until its new cache is filled.
+        if let Some(mut watch) = former_watch {
+            let is_cached = || self.admin.get(&format!("{TENANTS}?resourceVersion=0")).result();
+            wait_until("the new cache fills", is_cached);
+            watch.wait_for_end();
+            wait_until("the new cache is filled", is_cached);
+            wait_until("the first replica is in step", || self.first.is_ready());
+        }
     }
 
     fn register(&self, url: &str, ca_pem: &str) {
