@@ -82,10 +82,9 @@ fn a_release_upgrades_and_leaves_nothing_but_the_tenants_data() {
 
     release.reinstall("{}").ok();
     let gate = start();
-    assert_eq!(
-        tenant.owner_at(&gate).get(NAMESPACES).ok().json()["items"][1]["metadata"]["name"],
-        second
-    );
+    // Its conversion makes the API server end the watches of Tenants once more.
+    let listed = wait_until("it serves", || tenant.owner_at(&gate).get(NAMESPACES).result());
+    assert_eq!(listed.json()["items"][1]["metadata"]["name"], second);
 }
 
 /// Does the kubelet's part for the hook's Job, while Helm waits for it.
