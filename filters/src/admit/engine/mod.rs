@@ -22,7 +22,7 @@ pub use self::{
     findings::{Findings, NamespaceClaim, Violation},
     hooks::{Hook, Hooks, Phase, Tuning},
     lookup::{Excerpt, Found, Lookup, Lookups, Rounds, TooLarge, TooMany},
-    scale::{Scaled, scale_coverage, scaled_kind},
+    scale::{scale_coverage, scaled_kind},
     write::{Operation, Write},
 };
 use super::managed;

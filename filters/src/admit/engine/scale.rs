@@ -15,12 +15,6 @@ const SCALABLE: [(&str, &str, &str); 4] = [
     ("apps", "StatefulSet", "statefulsets"),
 ];
 
-/// The object whose `scale` is written.
-pub struct Scaled {
-    pub before: Value,
-    pub after: Value,
-}
-
 /// The kind of the object whose `scale` this is, if a family can judge it.
 pub fn scaled_kind(resource: &Resource) -> Option<&'static str> {
     row(resource).map(|(_, kind, _)| kind)
@@ -48,35 +42,26 @@ pub(crate) fn before_and_after<'a>(
     if context.write.subresource() != "scale" {
         return Some((context.write.old.map(Cow::Borrowed), Cow::Borrowed(new)));
     }
-    let Scaled { before, after } = Scaled::of(context, new)?;
-    Some((Some(Cow::Owned(before)), Cow::Owned(after)))
-}
 
-impl Scaled {
-    /// `None` until the object has been looked up, or if it has gone.
-    pub fn of(context: &Context<'_>, scale: &Value) -> Option<Self> {
-        let resource = context.write.resource;
-        let (group, _, plural) = row(resource)?;
-        let Found::Objects([stored]) = context.look_up(Lookup {
-            group,
-            version: resource.version.clone(),
-            plural,
-            namespace: resource.namespace.clone(),
-            name: Some(scale["metadata"]["name"].as_str()?.into()),
-            excerpt: None,
-        }) else {
-            return None;
-        };
-        // A Scale leaves out a zero.
-        let with_replicas_of = |source: &Value| {
-            let (mut object, replicas) = (stored.clone(), source["spec"]["replicas"].as_i64());
-            map_mut(&mut object, &["spec"])?
-                .insert("replicas".into(), replicas.unwrap_or(0).into());
-            Some(object)
-        };
-        let (before, after) = (with_replicas_of(context.write.old?)?, with_replicas_of(scale)?);
-        Some(Self { before, after })
-    }
+    let resource = context.write.resource;
+    let (group, _, plural) = row(resource)?;
+    let Found::Objects([stored]) = context.look_up(Lookup {
+        group,
+        version: resource.version.clone(),
+        plural,
+        namespace: resource.namespace.clone(),
+        name: Some(new["metadata"]["name"].as_str()?.into()),
+        excerpt: None,
+    }) else {
+        return None;
+    };
+    // A Scale leaves out a zero.
+    let with_replicas_of = |scale: &Value| {
+        let (mut object, replicas) = (stored.clone(), scale["spec"]["replicas"].as_i64());
+        map_mut(&mut object, &["spec"])?.insert("replicas".into(), replicas.unwrap_or(0).into());
+        Some(Cow::Owned(object))
+    };
+    Some((Some(with_replicas_of(context.write.old?)?), with_replicas_of(new)?))
 }
 
 fn row(resource: &Resource) -> Option<(&'static str, &'static str, &'static str)> {
